@@ -1,0 +1,1 @@
+//! Runs an agent: its process, its sandbox, its drafts.

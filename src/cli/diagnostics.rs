@@ -1,0 +1,1 @@
+//! Findings, drawn like a compiler's diagnostics.

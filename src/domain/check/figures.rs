@@ -1,0 +1,1 @@
+//! Every figure is stated by a source that the article cites.

@@ -1,0 +1,1 @@
+//! The numbers of the headline are in the body.

@@ -1,0 +1,1 @@
+//! The expected model wrote the article.

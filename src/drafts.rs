@@ -1,0 +1,1 @@
+//! Finds drafts on disk and reads them, within the limits.

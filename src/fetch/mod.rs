@@ -1,0 +1,1 @@
+//! Reads cited sources over HTTP.

@@ -1,0 +1,19 @@
+//! A publication pipeline for articles written by AI agents.
+//!
+//! A module imports only from those to its right, and a test keeps it so:
+//!
+//! ```text
+//! cli → agent → server → view → pipeline → { store, fetch, publish, drafts } → { config, clock } → domain
+//! ```
+
+pub mod agent;
+pub mod cli;
+pub mod clock;
+pub mod config;
+pub mod domain;
+pub mod drafts;
+pub mod fetch;
+pub mod pipeline;
+pub mod publish;
+pub mod server;
+pub mod store;

@@ -1,0 +1,1 @@
+//! Records evidence of authorship, and judges revisions by it.

@@ -1,0 +1,1 @@
+//! Fetches what articles cite and runs the text checks, with no database.

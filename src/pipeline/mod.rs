@@ -1,0 +1,4 @@
+//! Load, decide, commit. Only this module opens transactions.
+
+pub mod authorship;
+pub mod examine;

@@ -1,0 +1,7 @@
+//! The integration tests: one binary, a file for each behaviour.
+
+mod authorship;
+mod figures;
+mod guard;
+mod sites;
+mod text;

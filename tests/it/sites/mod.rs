@@ -1,0 +1,1 @@
+//! Moving in with a site generator.
