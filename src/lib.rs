@@ -3,7 +3,7 @@
 //! A module imports only from those to its right, and a test keeps it so:
 //!
 //! ```text
-//! cli → agent → server → view → pipeline → { store, fetch, publish, drafts } → { config, clock } → domain
+//! cli → agent → server → view → pipeline → { store, fetch, publish, drafts } → { config, clock, http } → domain
 //! ```
 
 pub mod agent;
@@ -13,6 +13,7 @@ pub mod config;
 pub mod domain;
 pub mod drafts;
 pub mod fetch;
+pub mod http;
 pub mod pipeline;
 pub mod publish;
 pub mod server;

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text or JSON and an exit code out. No rules and no SQL.
 
+mod agents;
 mod check;
 mod diagnostics;
 mod guard;
@@ -35,6 +36,8 @@ enum Command {
     Check(check::Args),
     /// Judge a shell command before an agent runs it
     Guard(guard::Args),
+    #[command(flatten)]
+    Agents(agents::Command),
 }
 
 /// What every command is given.
@@ -61,6 +64,7 @@ fn run(cli: Cli, out: Output) -> Result<Exit> {
             Command::Init(args) => init::run(args, &context),
             Command::Check(args) => check::run(args, &context).await,
             Command::Guard(args) => guard::run(args, &context),
+            Command::Agents(command) => agents::run(command, &context).await,
         }
     })
 }

@@ -9,4 +9,5 @@ pub mod guard;
 pub mod page;
 pub mod source;
 pub mod span;
+pub mod spend;
 pub mod stop;

@@ -2,3 +2,7 @@
 
 pub mod authorship;
 pub mod examine;
+pub mod init;
+pub mod runs;
+pub mod spend;
+pub mod tokens;

@@ -1,5 +1,6 @@
 //! The integration tests: one binary, a file for each behaviour.
 
+mod agents;
 mod authorship;
 mod figures;
 mod guard;

@@ -1,0 +1,1 @@
+-- Agents: who wrote what, their runs, their tokens and their spend.

@@ -1,0 +1,1 @@
+//! Moves copydesk into a folder.

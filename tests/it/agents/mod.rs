@@ -1,0 +1,1 @@
+//! Agents behind the gate and the gateway.
