@@ -1,4 +1,4 @@
-//! The settings for agents: their tasks, and the command guard.
+//! The settings for agents: their tasks, providers and prices.
 
 use serde::Deserialize;
 
@@ -12,7 +12,12 @@ pub struct Task {
     pub corrections: bool,
 }
 
-/// The `[guard]` section.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct GuardSettings {}
+/// A `[providers.NAME]` section.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Provider {}
+
+/// A `[prices.MODEL]` section.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Price {}

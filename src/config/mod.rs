@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use self::agents::{GuardSettings, Task};
+use self::agents::{Price, Provider, Task};
 use self::site::{SiteSettings, SitemapSettings};
 use crate::domain::check::{MarkupRules, SourceRules};
 use crate::domain::figure::FigureRules;
+use crate::domain::guard::GuardRules;
 use crate::domain::span::Lines;
 use crate::domain::stop::Stop;
 
@@ -32,7 +33,9 @@ pub struct Settings {
     pub markup: MarkupRules,
     pub figures: FigureRules,
     pub tasks: BTreeMap<String, Task>,
-    pub guard: GuardSettings,
+    pub providers: BTreeMap<String, Provider>,
+    pub prices: BTreeMap<String, Price>,
+    pub guard: GuardRules,
 }
 
 impl Settings {
