@@ -1,6 +1,10 @@
 //! Figures: read them, match them to a source's, and align their contexts.
 
+mod evidence;
+
 use serde::{Deserialize, Serialize};
+
+pub use self::evidence::{Cited, Source};
 
 /// The `[figures]` settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
