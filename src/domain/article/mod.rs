@@ -1,12 +1,22 @@
 //! An article: its front matter, and its body as a reader will see it.
 
+mod date;
+mod front_matter;
+pub mod image;
+mod parse;
 pub mod prose;
+pub mod secrets;
+mod slug;
 
 use chrono::{DateTime, FixedOffset, NaiveDateTime};
 use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
 
 use self::prose::Prose;
-use super::span::Span;
+use super::span::{Lines, Span};
+
+/// The largest article, as UTF-8. A long feature is a twentieth of it.
+pub const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Article {
@@ -54,6 +64,24 @@ pub struct Draft {
     pub images: Vec<Image>,
 }
 
+impl Draft {
+    /// Names these exact bytes, whatever the order of the images. Lengths keep the parts apart.
+    pub fn sha256(&self) -> [u8; 32] {
+        let mut images: Vec<&Image> = self.images.iter().collect();
+        images.sort_by_key(|image| &image.path);
+        let images = images.into_iter().flat_map(|image| [image.path.as_bytes(), &image.bytes]);
+        let mut hash = Sha256::new();
+        // An article holds no NUL, so one without images has the plain SHA-256 of its text.
+        hash.update(&self.article.text);
+        for part in images {
+            hash.update([0]);
+            hash.update((part.len() as u64).to_be_bytes());
+            hash.update(part);
+        }
+        hash.finalize().into()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
     /// The path by which the article refers to it, relative to the article and never above it.
@@ -68,4 +96,24 @@ pub struct Invalid {
     pub line: Option<usize>,
     pub message: String,
     pub help: String,
+}
+
+impl Invalid {
+    /// Both texts may quote the file, so secrets are blanked here.
+    pub fn new(message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+        let blanked = |text: &str| secrets::blank(text).replace('\0', "");
+        Self { line: None, message: blanked(message.as_ref()), help: blanked(help.as_ref()) }
+    }
+
+    /// Blames the line of `text` that holds `offset`.
+    pub fn at(self, text: &str, offset: usize) -> Self {
+        Self { line: Some(Lines::of(text).number(offset)), ..self }
+    }
+
+    pub fn too_large() -> Self {
+        Self::new(
+            format!("the article is over the limit of {} MB", MAX_BYTES >> 20),
+            "split it, and keep images in files beside it",
+        )
+    }
 }

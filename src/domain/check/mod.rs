@@ -3,6 +3,8 @@
 pub mod figures;
 pub mod headline;
 pub mod model;
+pub mod report;
+pub mod secrets;
 
 use serde::{Deserialize, Serialize};
 

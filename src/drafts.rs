@@ -1,1 +1,0 @@
-//! Finds drafts on disk and reads them, within the limits.
