@@ -1,23 +1,116 @@
 //! The settings for agents: their tasks, providers and prices.
 
+use std::num::NonZeroU32;
+use std::time::Duration;
+
 use serde::Deserialize;
+use url::Url;
+
+use super::Settings;
+use crate::domain::authorship::names::Models;
+use crate::domain::spend::Caps;
+pub use crate::domain::spend::Price;
+use crate::domain::stop::Stop;
+
+const CALLS_PER_RUN: u32 = 500;
+const CALLS_PER_DAY: u32 = 2000;
 
 /// A `[tasks.NAME]` section.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Task {
-    pub models: Vec<String>,
+    pub models: Models,
     /// Whether this task's drafts may correct a published article.
     #[serde(default)]
     pub corrections: bool,
+    /// The providers that it may call. All of them, if not given.
+    pub providers: Option<Vec<String>>,
+    /// Variables that a run inherits, besides a few such as `PATH`.
+    #[serde(default)]
+    pub env: Vec<String>,
+    #[serde(default = "an_hour", with = "humantime_serde")]
+    pub time_limit: Duration,
+    /// The task counts as quiet when its last success is older than this.
+    #[serde(default, with = "humantime_serde")]
+    pub expected_every: Option<Duration>,
+    /// The output limit for a call that sets none, where money or tokens are capped.
+    #[serde(default = "a_long_article")]
+    pub max_output_tokens: NonZeroU32,
+    #[serde(default)]
+    per_run: Caps,
+    #[serde(default)]
+    per_day: Caps,
+}
+
+fn an_hour() -> Duration {
+    Duration::from_secs(3600)
+}
+
+fn a_long_article() -> NonZeroU32 {
+    NonZeroU32::new(16_384).expect("not zero")
+}
+
+impl Task {
+    pub fn run_caps(&self) -> Caps {
+        Caps { calls: self.per_run.calls.or(Some(CALLS_PER_RUN)), ..self.per_run }
+    }
+
+    pub fn day_caps(&self) -> Caps {
+        Caps { calls: self.per_day.calls.or(Some(CALLS_PER_DAY)), ..self.per_day }
+    }
 }
 
 /// A `[providers.NAME]` section.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Provider {}
+pub struct Provider {
+    /// As the provider's own SDK would take it.
+    pub base_url: Url,
+    /// The variable that holds the key. A local server may need none.
+    pub key_env: Option<String>,
+    api: Option<Api>,
+}
 
-/// A `[prices.MODEL]` section.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Price {}
+/// Whose conventions a provider follows for keys and addresses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Api {
+    OpenAi,
+    Anthropic,
+    Gemini,
+}
+
+impl Provider {
+    /// The `api` setting, or else what the host or the section's `name` says.
+    pub fn api(&self, name: &str) -> Api {
+        let speaks_openai = self.base_url.path().trim_end_matches('/').ends_with("/openai");
+        self.api.unwrap_or(match (name, self.base_url.host_str()) {
+            _ if speaks_openai => Api::OpenAi,
+            ("anthropic", _) | (_, Some("api.anthropic.com")) => Api::Anthropic,
+            ("gemini" | "google", _) | (_, Some("generativelanguage.googleapis.com")) => Api::Gemini,
+            _ => Api::OpenAi,
+        })
+    }
+}
+
+/// The task called `name`, or an error that says which there are.
+pub fn task<'a>(settings: &'a Settings, name: &str) -> Result<&'a Task, Stop> {
+    settings.tasks.get(name).ok_or_else(|| {
+        let known: Vec<_> = settings.tasks.keys().map(String::as_str).collect();
+        let others = if known.is_empty() { String::new() } else { format!(" (it has {})", known.join(", ")) };
+        Stop::Usage(format!("copydesk.toml has no task `{name}`{others}; add [tasks.{name}] with its `models`"))
+    })
+}
+
+/// The providers that `task` may call, by name, in its order of preference.
+pub fn providers<'a>(settings: &'a Settings, task: &'a Task) -> Result<Vec<(&'a str, &'a Provider)>, Stop> {
+    let Some(names) = &task.providers else {
+        return Ok(settings.providers.iter().map(|(name, provider)| (name.as_str(), provider)).collect());
+    };
+    let find = |name: &'a String| match settings.providers.get(name) {
+        Some(provider) => Ok((name.as_str(), provider)),
+        None => Err(Stop::Usage(format!("a task lists the provider `{name}`, but there is no [providers.{name}]"))),
+    };
+    names.iter().map(find).collect()
+}

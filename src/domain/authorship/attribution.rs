@@ -42,7 +42,7 @@ pub struct Testimony<'a> {
     /// An earlier attribution of this same revision, which may rest on fingerprints that are gone.
     pub settled: Option<&'a Attribution>,
     /// Who is said to have written what no record covers: a model, a person or an import.
-    pub statement: Option<&'a Author>,
+    pub statement: Option<Author>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +100,7 @@ impl Attribution {
             .map(|(word, &inherited)| {
                 let authors = coverages.iter().filter_map(|coverage| Some((coverage.first[word]?, coverage.model)));
                 let recorded = authors.min_by_key(|&(moment, _)| moment).map(|(_, model)| Claim::fresh(model));
-                strongest(inherited, recorded, testimony.statement).unwrap_or(Claim::fresh(&unknown))
+                strongest(inherited, recorded, testimony.statement.as_ref()).unwrap_or(Claim::fresh(&unknown))
             })
             .collect();
         for passage in &wording.passages {
@@ -171,9 +171,10 @@ fn strongest<'a>(
 ) -> Option<Claim<'a>> {
     let Some(inherited) = inherited else { return recorded.or(statement.map(Claim::fresh)) };
     match inherited.author.kind {
+        _ if inherited.published => Some(inherited),
         // A person is credited with what they changed, and does not vouch for the rest.
         Kind::Unknown => recorded.or(statement.filter(|author| author.kind != Kind::Person).map(Claim::fresh)),
-        Kind::Stated if !inherited.published => recorded.or(Some(inherited)),
+        Kind::Stated => recorded.or(Some(inherited)),
         _ => Some(inherited),
     }
 }
@@ -187,7 +188,8 @@ fn inherit<'a>(wording: &Wording, previous: Option<Previous<'a>>) -> Vec<Option<
     for (run, words) in wording.runs() {
         let Some(credits) = places.get(&run).and_then(|place| credits.get(place.clone())) else { continue };
         for (claim, credit) in claims[words].iter_mut().zip(credits) {
-            claim.get_or_insert(Claim { author: &credit.author, published: credit.published || previous.was_published });
+            claim
+                .get_or_insert(Claim { author: &credit.author, published: credit.published || previous.was_published });
         }
     }
     claims

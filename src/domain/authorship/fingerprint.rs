@@ -92,7 +92,8 @@ fn read_words(text: &str, mut found: impl FnMut(Word, bool)) {
             found(xxh3_64(word.as_bytes()), std::mem::take(&mut set_apart));
             word.clear();
         }
-        set_apart |= matches!(c, '\n' | ':' | '=' | '*' | '#' | '|' | '[' | ']' | '`' | '\'' | '"' | '“' | '”' | '«' | '»');
+        set_apart |=
+            matches!(c, '\n' | ':' | '=' | '*' | '#' | '|' | '[' | ']' | '`' | '\'' | '"' | '“' | '”' | '«' | '»');
     }
 }
 
@@ -131,7 +132,9 @@ mod tests {
 
     #[test]
     fn a_short_title_counts_only_where_the_output_sets_it_apart() {
-        for output in ["Colas: guía breve", "Propongo «Colas: guía breve» como titular", "title: 'Colas: guía breve'\nx"] {
+        for output in
+            ["Colas: guía breve", "Propongo «Colas: guía breve» como titular", "title: 'Colas: guía breve'\nx"]
+        {
             assert!(covers(output, "Colas: guía breve"), "{output}");
         }
         assert!(!covers("The council discussed buses, bike lanes, and parking.", "Bike lanes"));

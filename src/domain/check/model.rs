@@ -77,8 +77,9 @@ fn fewest_words(role: Role) -> usize {
 
 fn accuse(case: &Case<'_>, author: &Author, what: &str) -> Finding {
     if author.name.is_empty() {
-        return Finding::hold(Check::Model, "unnamed", format!("the response that holds {what} names no model"))
-            .help("have it written again through a provider that names the model; LiteLLM must send x-litellm-model-name");
+        return Finding::hold(Check::Model, "unnamed", format!("the response that holds {what} names no model")).help(
+            "have it written again through a provider that names the model; LiteLLM must send x-litellm-model-name",
+        );
     }
     let (Some(task), Some(models)) = (case.task, case.models) else {
         return Finding::hold(Check::Model, "no-task", format!("{author} wrote {what}, and the draft has no task"))
@@ -90,7 +91,9 @@ fn accuse(case: &Case<'_>, author: &Author, what: &str) -> Finding {
 }
 
 fn gaps(case: &Case<'_>, credits: &[&Credit]) -> Vec<Finding> {
-    let unknown = |credits: &[&Credit]| credits.iter().filter(|credit| credit.author.kind == Kind::Unknown).count();
+    let unknown = |credits: &[&Credit]| {
+        credits.iter().filter(|credit| credit.author.kind == Kind::Unknown && !credit.published).count()
+    };
     let words = unknown(credits);
     if words == 0 {
         return Vec::new();
@@ -100,8 +103,9 @@ fn gaps(case: &Case<'_>, credits: &[&Credit]) -> Vec<Finding> {
         return vec![Finding::note(Check::Model, "unrecorded", message)];
     }
     let finding = if case.came_from_a_run {
-        Finding::error(Check::Model, "unrecorded", format!("{message}, though the run's calls were recorded"))
-            .help("make every model call through the base URL that `copydesk run` sets, and turn the agent's fallbacks off")
+        Finding::error(Check::Model, "unrecorded", format!("{message}, though the run's calls were recorded")).help(
+            "make every model call through the base URL that `copydesk run` sets, and turn the agent's fallbacks off",
+        )
     } else {
         Finding::hold(Check::Model, "unrecorded", message).help(format!(
             "give the provider's raw responses with `{}`, or your own word with `{}`",

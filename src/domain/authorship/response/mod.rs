@@ -122,7 +122,9 @@ impl Response {
         let mut readers: Vec<(Reader, Option<String>)> = Vec::new();
         for value in values_in(body)? {
             if let Some((format, id)) = recognise(&value)
-                && !readers.last().is_some_and(|(open, its)| open.format == format && id.is_some() && its.as_deref() == id)
+                && !readers
+                    .last()
+                    .is_some_and(|(open, its)| open.format == format && id.is_some() && its.as_deref() == id)
             {
                 let mut reader = Reader::new(format);
                 headers.iter().for_each(|(name, value)| reader.header(name, value));
