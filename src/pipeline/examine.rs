@@ -1,1 +1,0 @@
-//! Fetches what articles cite and runs the text checks, with no database.
