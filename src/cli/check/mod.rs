@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result};
 use chrono::NaiveDate;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use futures::{StreamExt, stream};
+use tokio::sync::Semaphore;
 
 use self::report::{Judged, Report, Tally};
 use super::Context;
@@ -23,6 +24,9 @@ use crate::drafts;
 use crate::fetch::on_cores;
 use crate::pipeline::examine::accepted::Accepted;
 use crate::pipeline::examine::{ARTICLES_AT_ONCE, Examined, Examiner};
+
+/// Reports are printed in order. They are small, so many may wait behind an article whose source is slow.
+const REPORTS_WAITING: usize = 2048;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,12 +70,13 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
         explain: args.explain && checks.contains(&Check::Figures),
         format: context.out.format,
         checks,
+        turns: Semaphore::new(ARTICLES_AT_ONCE),
     });
 
     let progress = context.out.progress("checking", paths.len());
     let mut tally = Tally::default();
     let mut reports =
-        stream::iter(paths).map(|path| tokio::spawn(batch.clone().report(path))).buffered(ARTICLES_AT_ONCE);
+        stream::iter(paths).map(|path| tokio::spawn(batch.clone().report(path))).buffered(REPORTS_WAITING);
     while let Some(report) = reports.next().await {
         let report = report.context("an article could not be checked")?;
         progress.suspend(|| report.print(context.out));
@@ -90,10 +95,12 @@ struct Batch {
     today: NaiveDate,
     explain: bool,
     format: Format,
+    turns: Semaphore,
 }
 
 impl Batch {
     async fn report(self: Arc<Self>, path: PathBuf) -> Report {
+        let _turn = self.turns.acquire().await;
         let shown = path.to_string_lossy().into_owned();
         let (article, images) = match read(path).await {
             Ok(read) => read,

@@ -86,8 +86,11 @@ const SECRET_NAMES: [&str; 10] = [
 const STAND_INS: [&str; 9] =
     ["xxxxx", "*****", "your", "changeme", "placeholder", "redacted", "tu-clave", "tu_clave", "-here"];
 
-/// No credential is longer, and the bound keeps a text made of near misses linear.
+/// No credential is longer.
 const MAX_LENGTH: usize = 4096;
+
+/// Enough of a key to recognise it by, and little enough that a text made of near misses is read quickly.
+const GLIMPSE: usize = 160;
 
 /// Every secret in `text`, in order and without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
@@ -96,12 +99,17 @@ pub fn find(text: &str) -> Vec<Secret> {
     let mut at = 0;
     while at < bytes.len() {
         let begins_word = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
+        let near = |find: fn(&str, usize) -> Option<Secret>| {
+            let glimpsed = find(&text[..text.floor_char_boundary(at + GLIMPSE)], at)?;
+            find(text, at).or(Some(glimpsed))
+        };
         let secret = match bytes[at] {
-            b':' => url_password(text, at).or_else(|| bot_token(text, at)).or_else(|| assigned(text, at)),
-            b'=' => assigned(text, at),
+            b':' => url_password(text, at).or_else(|| near(bot_token)).or_else(|| near(assigned)),
+            b'=' => near(assigned),
             b'-' => private_key(text, at),
-            b'B' | b'e' if begins_word => bearer(text, at).or_else(|| web_token(text, at)),
-            byte if begins_word && BEGINS_PREFIX[usize::from(byte)] => with_prefix(text, at),
+            b'B' if begins_word => near(bearer),
+            b'e' if begins_word && !text[..at].ends_with(['-', '_', '.']) => web_token(text, at),
+            byte if begins_word && BEGINS_PREFIX[usize::from(byte)] => near(with_prefix),
             _ => None,
         };
         at = secret.map_or(at + 1, |secret| secret.span.end);
@@ -128,10 +136,9 @@ pub fn blank(text: &str) -> Cow<'_, str> {
 fn with_prefix(text: &str, at: usize) -> Option<Secret> {
     PREFIXED.iter().find_map(|row| {
         let start = row.prefixes.iter().find_map(|prefix| after(text, at, prefix))?;
-        let length = run(text, start, row.marks).range().len();
+        (run(text, start, row.marks).range().len() >= row.min_length).then_some(())?;
         let span = run(text, start, &[row.marks, b"-_"].concat());
-        let is_secret = length >= row.min_length && !is_stand_in(span.of(text));
-        is_secret.then_some(Secret { kind: row.kind, span })
+        (!is_stand_in(span.of(text))).then_some(Secret { kind: row.kind, span })
     })
 }
 

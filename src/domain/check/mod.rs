@@ -10,6 +10,7 @@ pub mod model;
 pub mod report;
 pub mod secrets;
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,6 +25,9 @@ use super::figure::{Cited, FigureRules};
 use super::finding::{Check, Finding, Outcome};
 use super::page::Generator;
 use super::span::Lines;
+
+/// The most that one check reports on one article, so that a file of nothing but faults floods no log or table.
+const MAX_FINDINGS: usize = 2000;
 
 /// The `[sources]` settings.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -113,6 +117,13 @@ pub fn require_images(outcomes: &mut [Outcome], article: &Article, present: &[im
 
 /// Numbers the lines, and blanks any secret that a finding quotes from the article or a source.
 fn finished(mut outcome: Outcome, lines: &Lines) -> Outcome {
+    if outcome.findings.len() > MAX_FINDINGS {
+        outcome.findings.sort_by_key(|finding| Reverse(finding.severity));
+        let rest = outcome.findings.split_off(MAX_FINDINGS);
+        // It has no id, so waiving all that is shown cannot pass what is not.
+        let more = Finding::note(outcome.check, "more", format!("{} more findings are not shown", rest.len()));
+        outcome.findings.push(Finding { severity: rest[0].severity, ..more });
+    }
     for Finding { text, message, help, .. } in &mut outcome.findings {
         for quoted in [text, message].into_iter().chain(help) {
             *quoted = secrets::blank(quoted).replace('\0', "");

@@ -52,7 +52,7 @@ impl<'t> FrontMatter<'t> {
         let mut entries = if is_toml { toml::read(text, inside)? } else { yaml::read(text, inside)? };
         let mut seen = BTreeSet::new();
         for Entry { key, value } in &mut entries {
-            key.value = key.value.to_lowercase();
+            key.value = key.value.trim().to_lowercase();
             let fault = if key.value.contains('\0') || value.holds_nul() {
                 Invalid::new(format!("`{}` holds a NUL character", key.value), "remove the escape that spells it")
             } else if !seen.insert(key.value.clone()) {

@@ -57,7 +57,7 @@ impl Fault {
         let message = format!("{}, and the site's generator would not treat this as code", self.message);
         Self {
             message,
-            help: "use a closed ``` fence with one word at most after it, outside any HTML element",
+            help: "use a closed ``` fence after a blank line, with one word at most, outside any HTML element",
             ..self
         }
     }

@@ -4,12 +4,14 @@
 //! every `<name` outside code is read as a tag of its own, even in a comment or in another tag's attribute.
 
 mod allowed;
+mod nesting;
 mod regions;
 mod tag;
 
 use serde_json::Value;
 
 use self::allowed::{Fault, Harm};
+use self::nesting::Nesting;
 use self::regions::{Place, Regions};
 use self::tag::Tag;
 use super::MarkupRules;
@@ -117,9 +119,9 @@ impl Review<'_> {
 
     fn tags(&mut self, regions: &Regions) {
         let body = self.article.body;
-        let mut open = regions::OpenElements::default();
+        let mut nesting = Nesting::new(&regions.text, body.start);
         for start in tag::starts(body.of(&regions.text)).map(|start| body.start + start) {
-            let place = regions.place(start, self.generator, open.any_at(&regions.text, start));
+            let place = regions.place(start, self.generator, nesting.is_raw_at(start));
             let end = match place {
                 Place::Code => continue,
                 Place::Html { end } => end,
@@ -134,12 +136,12 @@ impl Review<'_> {
                 continue;
             };
             let span = Span::new(start, start + tag.length);
+            if place != Place::DoubtfulCode || nesting.is_raw_at(start) {
+                nesting.open(&tag, start);
+            }
             let faults = allowed::tag(&tag, self.rules).into_iter();
             match place {
-                Place::Html { .. } => {
-                    self.report(faults, span);
-                    open.add(&tag);
-                }
+                Place::Html { .. } => self.report(faults, span),
                 Place::DoubtfulCode => {
                     self.report(faults.filter(|fault| fault.harm >= Harm::Acts).map(Fault::in_code), span)
                 }
@@ -173,7 +175,7 @@ impl Review<'_> {
             read_to = span.end;
             let least = if list.contains("{:") { Harm::Restyles } else { Harm::Runs };
             let faults = tag::listed_attributes(list).filter_map(|(name, value)| allowed::attribute(&name, value));
-            self.report(faults.filter(|fault| fault.harm >= least), span);
+            self.report(faults.filter(|fault| fault.harm >= least).max_by_key(|fault| fault.harm), span);
             self.report(list.contains("{::").then(allowed::extension), span);
         }
     }

@@ -2,7 +2,6 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag as Markdown};
 
-use super::tag::Tag;
 use crate::domain::article::{Article, prose};
 use crate::domain::page::Generator;
 use crate::domain::span::Span;
@@ -41,20 +40,33 @@ impl Regions {
         let (file, body) = (article.text.as_str(), article.body);
         let mut regions = Self { text: file.to_owned(), marked: Vec::new() };
         let mut quoted_to = 0;
+        // After a fence or a backtick that kramdown pairs differently, it pairs the following ones differently too.
+        let mut out_of_step_to = 0;
         for (event, range) in Parser::new_ext(body.of(file), prose::OPTIONS).into_offset_iter() {
             let span = Span::new(body.start + range.start, body.start + range.end);
             let kind = match event {
                 Event::Start(Markdown::HtmlBlock) | Event::InlineHtml(_) => Kind::Html,
                 Event::Start(Markdown::CodeBlock(CodeBlockKind::Indented)) => Kind::Indented,
-                Event::Start(Markdown::CodeBlock(CodeBlockKind::Fenced(info))) => fence(span.of(file), &info),
+                Event::Start(Markdown::CodeBlock(CodeBlockKind::Fenced(info))) => fence(&regions.text, span, &info),
                 Event::Code(_) => backticks(span.of(file)),
                 Event::Start(Markdown::BlockQuote(_)) if span.start >= quoted_to => {
                     quoted_to = span.end;
                     regions.text.replace_range(span.range(), &unquoted(span.of(file)));
                     continue;
                 }
+                Event::Text(_) if regions.ends_after(span.start) => continue,
+                Event::Text(stray) | Event::Html(stray) if stray.contains('`') || stray.contains("~~~") => {
+                    if span.start >= out_of_step_to {
+                        out_of_step_to = out_of_step_until(file, span);
+                    }
+                    continue;
+                }
                 _ => continue,
             };
+            if kind == Kind::Irregular && span.start >= out_of_step_to {
+                out_of_step_to = out_of_step_until(file, span);
+            }
+            let kind = if kind == Kind::Code && span.start < out_of_step_to { Kind::Irregular } else { kind };
             regions.marked.push((span, kind));
         }
         regions
@@ -77,6 +89,10 @@ impl Regions {
         }
     }
 
+    fn ends_after(&self, offset: usize) -> bool {
+        self.marked.last().is_some_and(|(span, _)| span.end > offset)
+    }
+
     pub fn html(&self) -> impl Iterator<Item = Span> {
         self.marked.iter().filter(|(_, kind)| *kind == Kind::Html).map(|(span, _)| *span)
     }
@@ -90,44 +106,29 @@ fn unquoted(quote: &str) -> String {
     quote.split_inclusive('\n').map(line).collect()
 }
 
+/// Backticks pair within a paragraph, and fences within the file.
+fn out_of_step_until(file: &str, stray: Span) -> usize {
+    let is_fence = stray.of(file).contains("```") || stray.of(file).contains("~~~");
+    file[stray.end..].find("\n\n").filter(|_| !is_fence).map_or(file.len(), |end| stray.end + end)
+}
+
 /// kramdown wants one word at most after a fence, and a fence to close it.
-fn fence(written: &str, info: &str) -> Kind {
+/// It also joins an indented fence to a list or quote just above, which a blank line in the code then ends.
+fn fence(text: &str, span: Span, info: &str) -> Kind {
+    let written = span.of(text).trim_end();
     let opening = &written[..written.len() - written.trim_start_matches(['`', '~']).len()];
-    let last_line = written.trim_end().rsplit_once('\n').map(|(_, last)| last.trim_start_matches([' ', '\t', '>']));
+    let last_line = written.rsplit_once('\n').map(|(_, last)| last.trim_start());
     let is_closed = last_line.is_some_and(|last| last.starts_with(opening) && last.trim_matches(['`', '~']).is_empty());
-    if is_closed && !info.contains(char::is_whitespace) { Kind::Code } else { Kind::Irregular }
+    let before = &text[..span.start];
+    let stands_apart = before.ends_with('\n') || before.trim_end_matches(' ').ends_with("\n\n");
+    let stays_whole = stands_apart || !written.lines().any(|line| line.trim().is_empty());
+    if is_closed && stays_whole && !info.contains(char::is_whitespace) { Kind::Code } else { Kind::Irregular }
 }
 
-/// To kramdown, one backtick before a space is a backtick, and a line inside may begin a block.
+/// To kramdown, one backtick before a space is a backtick, a longer run closes, and a new line may begin a block.
 fn backticks(written: &str) -> Kind {
-    if written.starts_with("` ") || written.starts_with("`\t") || written.contains('\n') {
-        Kind::Irregular
-    } else {
-        Kind::Code
-    }
-}
-
-/// The elements whose end tag has not come yet. Offsets must be given in order.
-#[derive(Default)]
-pub struct OpenElements {
-    names: Vec<String>,
-    read_to: usize,
-}
-
-impl OpenElements {
-    /// `markdown="1"` is how kramdown is told to go on reading Markdown.
-    pub fn add(&mut self, tag: &Tag) {
-        if tag.can_have_content && !matches!(tag.attribute("markdown"), Some("1" | "block")) {
-            self.names.push(tag.name.clone());
-        }
-    }
-
-    pub fn any_at(&mut self, text: &str, offset: usize) -> bool {
-        for end_tag in text[self.read_to..offset].split("</").skip(1) {
-            let name = end_tag.split('>').next().unwrap_or_default().trim_end();
-            self.names.pop_if(|open| open.eq_ignore_ascii_case(name));
-        }
-        self.read_to = offset;
-        !self.names.is_empty()
-    }
+    let inside = written.trim_matches('`');
+    let opening = &written[..(written.len() - inside.len()) / 2];
+    let is_lone = opening == "`" && inside.starts_with([' ', '\t']);
+    if is_lone || inside.contains(opening) || inside.contains('\n') { Kind::Irregular } else { Kind::Code }
 }
