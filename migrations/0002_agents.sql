@@ -1,11 +1,12 @@
 -- Agents: their runs and tokens, what they spend, and the evidence of who wrote each revision.
 
+-- An agent with its own scheduler has no runs; a row with no holder notes that one was refused or degraded.
 CREATE TABLE runs (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     task text NOT NULL,
     started_at timestamptz NOT NULL,
-    -- A run with no outcome after this was killed.
-    deadline timestamptz NOT NULL,
+    -- The advisory lock of the process that supervises it. An open run whose lock is free was killed.
+    holder bigint,
     ended_at timestamptz,
     outcome text CHECK (outcome IN
         ('ok', 'degraded', 'produced_nothing', 'refused', 'busy', 'timed_out', 'over_budget', 'crashed')),
@@ -17,8 +18,8 @@ CREATE TABLE runs (
     CONSTRAINT an_end_has_an_outcome CHECK ((outcome IS NULL) = (ended_at IS NULL))
 );
 CREATE INDEX ON runs (task, id);
-CREATE INDEX ON runs (started_at);
-CREATE INDEX successful_runs ON runs (task, id) WHERE outcome = 'ok';
+CREATE INDEX ON runs (ended_at);
+CREATE INDEX successful_runs ON runs (task, ended_at) WHERE outcome = 'ok';
 CREATE INDEX open_runs ON runs (task) WHERE outcome IS NULL;
 
 CREATE TABLE tokens (
@@ -48,7 +49,6 @@ CREATE TABLE daily_spend (
     -- Calls whose cost is not in the total, because their model has no price.
     unpriced_calls bigint NOT NULL DEFAULT 0,
     degraded_calls bigint NOT NULL DEFAULT 0,
-    refused_calls bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (day, task)
 );
 
@@ -81,7 +81,7 @@ CREATE FUNCTION reserve_call(
     OUT call_id bigint, OUT day_used bigint[], OUT run_used bigint[]
 ) LANGUAGE plpgsql AS $$
 BEGIN
-    -- Waiting for the disk here would slow every call. The call's settlement waits for both.
+    -- Waiting for the disk here would slow every call. The server writes this out within a second.
     PERFORM set_config('synchronous_commit', 'off', true);
 
     INSERT INTO daily_spend (day, task) VALUES (call_day, call_task) ON CONFLICT DO NOTHING;

@@ -143,6 +143,21 @@ pub async fn judge(conn: &mut PgConnection, settings: &Settings, subjects: &[Sub
     Ok(subjects.par_iter().map(check).collect())
 }
 
+/// Like [`judge`], for revisions that have only to be named.
+pub async fn judge_stored(conn: &mut PgConnection, settings: &Settings, revisions: &[i64]) -> Result<Vec<Outcome>> {
+    let rows = store::revisions(conn, revisions).await?;
+    let articles = rows.iter().map(|row| Article::parse(&row.text, &row.slug)).collect::<Result<Vec<_>, _>>()?;
+    let subjects = rows.iter().zip(&articles).map(|(row, article)| Subject {
+        revision: row.id,
+        previous: row.previous_id,
+        task: row.task.as_deref(),
+        submitted_at: row.submitted_at,
+        article,
+        file: &row.file,
+    });
+    judge(conn, settings, &subjects.collect::<Vec<_>>()).await
+}
+
 /// Who wrote what share of a revision. Empty until it has been judged.
 pub async fn shares(conn: &mut PgConnection, revision: i64) -> Result<Vec<Share>> {
     Ok(store::attributions(conn, &[revision])
@@ -207,7 +222,7 @@ async fn lineage<'a>(conn: &mut PgConnection, subjects: &[Subject<'a>]) -> Resul
     let mut lineage: BTreeMap<_, _> = subjects.par_iter().map(|subject| (subject.revision, text(subject))).collect();
     let mut wanted: Vec<_> = subjects.iter().filter_map(|subject| subject.previous).collect();
     while !wanted.is_empty() {
-        for ancestor in store::ancestors(conn, &std::mem::take(&mut wanted)).await? {
+        for ancestor in store::revisions(conn, &std::mem::take(&mut wanted)).await? {
             wanted.extend(ancestor.previous_id.filter(|_| !ancestor.is_attributed));
             // An imported page need not be a valid draft; then nothing is inherited from it.
             let article = Article::parse(&ancestor.text, &ancestor.slug);

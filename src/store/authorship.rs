@@ -40,13 +40,14 @@ pub struct Stored {
     pub attribution: Attribution,
 }
 
-/// An earlier revision, as attribution needs it.
+/// A revision, as attribution needs it.
 #[derive(Clone, Debug, sqlx::FromRow)]
-pub struct Ancestor {
+pub struct Revision {
     pub id: i64,
     pub previous_id: Option<i64>,
     pub slug: String,
     pub text: String,
+    pub file: String,
     pub task: Option<String>,
     pub submitted_at: DateTime<Utc>,
     pub was_imported: bool,
@@ -129,13 +130,13 @@ impl Origin {
     }
 }
 
-pub async fn ancestors(conn: &mut PgConnection, revisions: &[i64]) -> Result<Vec<Ancestor>> {
+pub async fn revisions(conn: &mut PgConnection, revisions: &[i64]) -> Result<Vec<Revision>> {
     let query = sqlx::query_as(
-        "SELECT id, previous_id, slug, text, task, submitted_at, kind = 'import' AS was_imported,
+        "SELECT id, previous_id, slug, text, file, task, submitted_at, kind = 'import' AS was_imported,
              EXISTS (SELECT FROM transitions WHERE revision_id = r.id AND to_state = 'published') AS was_published,
              coalesce((SELECT evidence_id FROM attributions WHERE revision_id = r.id)
                  >= (SELECT coalesce(max(id), 0) FROM evidence WHERE revision_id = r.id), false) AS is_attributed
-         FROM revisions r WHERE id = ANY ($1)",
+         FROM revisions r WHERE id = ANY ($1) ORDER BY id",
     );
     Ok(query.bind(revisions).fetch_all(conn).await?)
 }

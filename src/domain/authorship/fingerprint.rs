@@ -89,7 +89,9 @@ fn read_words(text: &str, mut found: impl FnMut(Word, bool)) {
             }
         }
         if !word.is_empty() {
-            found(xxh3_64(word.as_bytes()), std::mem::take(&mut set_apart));
+            found(xxh3_64(word.as_bytes()), set_apart);
+            // The number of a list's item is no part of the item.
+            set_apart &= matches!(c, '.' | ')') && word.bytes().all(|byte| byte.is_ascii_digit());
             word.clear();
         }
         set_apart |=

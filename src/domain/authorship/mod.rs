@@ -11,6 +11,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
+pub use self::response::Response;
+
 /// How an author is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
@@ -72,4 +74,17 @@ pub struct Share {
     pub kind: Kind,
     /// Of the article's words, from 0 to 1.
     pub share: f64,
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Rounding must not hide an author, nor make one the only author.
+        let percent = if self.share < 1.0 { (self.share * 100.0).clamp(1.0, 99.0) } else { 100.0 };
+        let how = match self.kind {
+            Kind::Stated => " (the operator's word)",
+            Kind::Person => " (a person)",
+            _ => "",
+        };
+        write!(f, "{percent:.0}% {}{how}", self.author)
+    }
 }

@@ -32,6 +32,12 @@ impl Money {
     }
 }
 
+impl From<i64> for Money {
+    fn from(microdollars: i64) -> Self {
+        Self(microdollars)
+    }
+}
+
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let decimals = if (1..100_000).contains(&self.0) && self.0 % 10_000 != 0 { 4 } else { 2 };

@@ -1,1 +1,6 @@
-//! The model check.
+//! Who wrote an article.
+
+mod attribution;
+mod responses;
+pub mod sample;
+pub mod wire;

@@ -8,6 +8,12 @@ pub struct Events {
 }
 
 impl Events {
+    /// The data of each event in a whole stream.
+    pub fn all_in(stream: &[u8]) -> impl Iterator<Item = Value> {
+        let mut events = Self::default();
+        stream.split(|&byte| byte == b'\n').chain([&[][..]]).filter_map(move |line| events.line(line))
+    }
+
     /// Takes one line. The blank line that ends an event gives its data, if that is JSON.
     pub fn line(&mut self, line: &[u8]) -> Option<Value> {
         let line = line.trim_ascii_end();

@@ -159,8 +159,7 @@ fn split_headers(mut text: &str) -> (Vec<(String, &str)>, &str) {
 
 fn values_in(body: &str) -> Result<Vec<Value>, Stop> {
     if !body.starts_with(['{', '[']) {
-        let mut events = Events::default();
-        return Ok(body.lines().chain([""]).filter_map(|line| events.line(line.as_bytes())).collect());
+        return Ok(Events::all_in(body.as_bytes()).collect());
     }
     let mut values = Vec::new();
     for value in serde_json::Deserializer::from_str(body).into_iter() {
