@@ -33,9 +33,11 @@ INSERT INTO edges VALUES
 CREATE TABLE revisions (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     slug text COLLATE "C" NOT NULL,
-    sha256 bytea NOT NULL,
+    sha256 text NOT NULL,
     title text NOT NULL,
     text text NOT NULL,
+    -- The bytes of its text and images.
+    size bigint NOT NULL,
     -- Where its bytes were last seen on disk, for messages.
     file text NOT NULL,
     task text,
@@ -209,7 +211,7 @@ CREATE TABLE pages (
     drift text,
     -- A difference that a person has seen and accepted.
     accepted_drift text,
-    compared_at timestamptz,
+    visited_at timestamptz,
     PRIMARY KEY (slug, destination)
 );
 CREATE INDEX drifted_pages ON pages (slug) WHERE drift IS NOT NULL;
@@ -257,7 +259,9 @@ CREATE TABLE site (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
     first_seen_at timestamptz,
     -- The latest time that the pipeline has acted at. A clock far behind it is wrong.
-    last_seen_at timestamptz
+    last_seen_at timestamptz,
+    -- The digest of the sitemap when the deploy command last succeeded.
+    deployed_sitemap text
 );
 INSERT INTO site DEFAULT VALUES;
 

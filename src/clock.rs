@@ -18,6 +18,10 @@ impl Clock {
         Self(Some(Arc::new(Mutex::new(instant))))
     }
 
+    pub fn is_system(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Moves a stopped clock and all its clones. The system's clock is left alone.
     pub fn set(&self, instant: DateTime<Utc>) {
         if let Some(stopped) = &self.0 {

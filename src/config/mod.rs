@@ -1,23 +1,32 @@
 //! `copydesk.toml`, read and validated once.
 
 pub mod agents;
+pub mod destinations;
 pub mod site;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use chrono_tz::Tz;
 use serde::Deserialize;
+use url::Url;
 
 use self::agents::{Price, Provider, Task};
+use self::destinations::{AnnounceSettings, Destination};
 use self::site::{SiteSettings, SitemapSettings};
 use crate::domain::check::{MarkupRules, SourceRules};
 use crate::domain::figure::FigureRules;
 use crate::domain::guard::GuardRules;
+use crate::domain::quota::QuotaRules;
+use crate::domain::release::ApprovalRules;
 use crate::domain::span::Lines;
 use crate::domain::stop::Stop;
 
 pub const FILE_NAME: &str = "copydesk.toml";
+pub const PRIVATE_FOLDER: &str = ".copydesk";
 
 /// Every section is optional here, because `check` needs none. Opening a site asks for the rest.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,7 +37,10 @@ pub struct Settings {
     pub root: PathBuf,
     pub site: SiteSettings,
     pub sitemap: SitemapSettings,
-    pub quota: Option<toml::Table>,
+    pub quota: Option<QuotaRules>,
+    pub approval: ApprovalRules,
+    pub destinations: Vec<Destination>,
+    pub announce: Option<AnnounceSettings>,
     pub sources: SourceRules,
     pub markup: MarkupRules,
     pub figures: FigureRules,
@@ -63,9 +75,63 @@ impl Settings {
         Ok(Self { root: root.to_owned(), ..settings })
     }
 
+    /// What `check` can do without and publishing cannot: the quota, and the time zone that it is counted in.
+    pub fn for_publishing(&self) -> Result<(QuotaRules, Tz), Stop> {
+        let fault = |what: &str| Stop::Usage(format!("{}: {what}", self.path(FILE_NAME).display()));
+        let quota = self.quota.ok_or_else(|| fault("there is no limit; add `weekly_limit = 5` under [quota]"))?;
+        let timezone = self.site.timezone;
+        let timezone =
+            timezone.ok_or_else(|| fault("weeks need a time zone; add `timezone = \"UTC\"` under [site]"))?;
+        let destinations = self.destinations();
+        if destinations.iter().map(Destination::name).collect::<BTreeSet<_>>().len() < destinations.len() {
+            return Err(fault("each kind of destination may be listed once"));
+        }
+        if destinations.iter().any(|destination| matches!(destination, Destination::Folder(_))) {
+            self.base_url().ok_or_else(|| fault("add `base_url = \"https://example.org\"` under [site]"))?;
+        }
+        Ok((quota, timezone))
+    }
+
+    /// The destinations in order. A site that lists none has its folder.
+    pub fn destinations(&self) -> Vec<Destination> {
+        if self.destinations.is_empty() {
+            vec![Destination::Folder(Default::default())]
+        } else {
+            self.destinations.clone()
+        }
+    }
+
+    /// The site's address, ending in a slash.
+    pub fn base_url(&self) -> Option<Url> {
+        let mut url = self.site.base_url.clone().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        url.path_segments_mut().ok()?.pop_if_empty().push("");
+        Some(url)
+    }
+
+    pub fn task(&self, name: &str) -> Result<&Task, Stop> {
+        self.tasks.get(name).ok_or_else(|| {
+            let known = self.tasks.keys().map(|known| format!("`{known}`")).collect::<Vec<_>>().join(", ");
+            let known = if known.is_empty() { "none".into() } else { known };
+            Stop::Usage(format!("there is no [tasks.{name}] in {FILE_NAME}; the tasks there are: {known}"))
+        })
+    }
+
     /// Where a path from the settings lies on disk.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root.join(relative)
+    }
+
+    /// A folder under `.copydesk/` that only this account can read, made if need be.
+    pub fn private_folder(&self, name: &str) -> Result<PathBuf> {
+        let private = self.path(PRIVATE_FOLDER);
+        // Root's database runs as another account, which must pass through to its own folder.
+        let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
+        let folder = private.join(name);
+        let create = |folder: &Path, mode| DirBuilder::new().recursive(true).mode(mode).create(folder);
+        create(&private, mode)
+            .and_then(|()| create(&folder, 0o700))
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        Ok(folder)
     }
 }
 
