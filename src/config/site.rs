@@ -6,7 +6,8 @@ use chrono_tz::Tz;
 use serde::Deserialize;
 use url::Url;
 
-use crate::domain::page::Generator;
+use crate::domain::check::MarkupRules;
+use crate::domain::page::{Generator, Layout, UrlPattern};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -49,5 +50,31 @@ pub struct SitemapSettings {
 impl Default for SitemapSettings {
     fn default() -> Self {
         Self { path: "public/sitemap.xml".into(), extra_urls: Vec::new() }
+    }
+}
+
+impl SiteSettings {
+    pub fn layout(&self, markup: &MarkupRules) -> Layout {
+        let conventions = self.generator.conventions();
+        Layout {
+            generator: self.generator,
+            content: self.content.display().to_string(),
+            url_pattern: UrlPattern::usual_for(self.generator),
+            timezone: self.timezone.unwrap_or(Tz::UTC),
+            images: self.content.display().to_string(),
+            images_url: String::new(),
+            date_key: conventions.date_keys[0].into(),
+            updated_key: conventions.updated_keys[0].into(),
+            front_matter: serde_json::Map::new(),
+            shortcodes: markup.shortcodes.clone(),
+            extra_keys: markup.extra_keys.clone(),
+        }
+    }
+
+    /// Each way in which unchecked text would be rendered, with the repair.
+    pub fn exposure(&self, _: &super::Settings) -> anyhow::Result<Vec<String>> {
+        let inside =
+            [&self.inbox, &self.quarantine, &self.facts].into_iter().filter(|folder| folder.starts_with(&self.content));
+        Ok(inside.map(|folder| format!("{} lies in the content folder; move it out", folder.display())).collect())
     }
 }
