@@ -12,6 +12,10 @@ use crate::domain::finding::Verdict;
 use crate::domain::stop::Stop;
 
 pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -58,6 +62,16 @@ impl From<Verdict> for Exit {
     }
 }
 
+impl From<&Stop> for Exit {
+    fn from(stop: &Stop) -> Self {
+        match stop {
+            Stop::Refused(_) => Self::Refused,
+            Stop::Usage(_) => Self::Usage,
+            Stop::Unsure(_) => Self::Unsure,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Output {
     pub format: Format,
@@ -72,12 +86,22 @@ impl Output {
     pub fn emit<T: Display>(self, value: &impl Serialize, text: impl FnOnce() -> T) {
         match self.format {
             Format::Json => {
-                let line = serde_json::to_string(value).expect("views have string keys");
+                let line = json_line(value);
                 // A reader that closed the pipe has seen all it wants; the work goes on.
                 let _ = writeln!(std::io::stdout(), "{line}");
             }
             Format::Text | Format::Github => self.say(text()),
         }
+    }
+
+    /// Like [`Output::emit`] for each value, in one write.
+    pub fn emit_all<T: Serialize>(self, values: &[T], text: impl Fn(&T) -> String) {
+        let line = |value| (if self.format == Format::Json { json_line(value) } else { text(value) }) + "\n";
+        let lines: String = values.iter().map(line).collect();
+        let _ = match self.format {
+            Format::Json => std::io::stdout().write_all(lines.as_bytes()),
+            Format::Text | Format::Github => anstream::stdout().write_all(lines.as_bytes()),
+        };
     }
 
     /// Prints a line that only a person needs.
@@ -95,12 +119,7 @@ impl Output {
 
     /// Reports an error that ends the command.
     pub fn fail(self, error: &anyhow::Error) -> Exit {
-        let exit = match error.downcast_ref() {
-            Some(Stop::Refused(_)) => Exit::Refused,
-            Some(Stop::Usage(_)) => Exit::Usage,
-            Some(Stop::Unsure(_)) => Exit::Unsure,
-            None => Exit::Broken,
-        };
+        let exit = error.downcast_ref::<Stop>().map_or(Exit::Broken, Exit::from);
         let message = format!("{error:#}");
         let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", printable(&message));
         if self.format == Format::Json {
@@ -108,6 +127,15 @@ impl Output {
         }
         exit
     }
+}
+
+fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("views have string keys")
+}
+
+/// `1 page`, `2 pages`.
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Text from an article or a source, made unable to steer the terminal.

@@ -5,7 +5,7 @@ pub mod destinations;
 pub mod site;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,7 @@ use self::agents::{Price, Provider, Task};
 use self::destinations::{AnnounceSettings, Destination};
 use self::site::{SiteSettings, SitemapSettings};
 use crate::domain::check::{MarkupRules, SourceRules};
+use crate::domain::delivery::absolute;
 use crate::domain::figure::FigureRules;
 use crate::domain::guard::GuardRules;
 use crate::domain::quota::QuotaRules;
@@ -101,6 +102,26 @@ impl Settings {
         }
     }
 
+    /// Where an article would go, in words. An approval is for exactly this.
+    pub fn where_articles_go(&self) -> String {
+        let describe = |destination: &Destination| match destination {
+            Destination::Folder(_) => {
+                format!(
+                    "{}, from {}",
+                    self.base_url().map(String::from).unwrap_or_default(),
+                    self.site.content.display()
+                )
+            }
+            Destination::Devto(devto) => format!("{}, with {}", devto.api_url, devto.key_env),
+        };
+        self.destinations().iter().map(describe).collect::<Vec<_>>().join("; then ")
+    }
+
+    /// A page's stored URL, which may be relative to the site's address, made absolute.
+    pub fn absolute(&self, url: &str) -> String {
+        absolute(self.base_url().as_ref(), url)
+    }
+
     /// The site's address, ending in a slash.
     pub fn base_url(&self) -> Option<Url> {
         let mut url = self.site.base_url.clone().filter(|url| matches!(url.scheme(), "http" | "https"))?;
@@ -119,6 +140,14 @@ impl Settings {
     /// Where a path from the settings lies on disk.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root.join(relative)
+    }
+
+    /// Waits for, and returns, a lock that the processes on this host share. It ends when the file is dropped, and no
+    /// child inherits it.
+    pub fn lock_file(&self, name: &str) -> Result<File> {
+        let path = self.private_folder("locks")?.join(name);
+        let lock = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        lock.with_context(|| format!("cannot lock {}", path.display()))
     }
 
     /// A folder under `.copydesk/` that only this account can read, made if need be.

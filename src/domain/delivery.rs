@@ -6,6 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use strum::{Display, EnumString, IntoStaticStr};
+use url::Url;
 
 /// Longer than a deploy and the wait for its result.
 const USUAL_TIME: TimeDelta = TimeDelta::hours(1);
@@ -85,6 +86,16 @@ pub struct Place {
     pub parts: BTreeSet<Part>,
 }
 
+/// `url` itself if it is absolute, else its place under `base`, which ends in a slash.
+pub fn absolute(base: Option<&Url>, url: &str) -> String {
+    match base {
+        Some(base) if !url.starts_with("https://") && !url.starts_with("http://") => {
+            [base.as_str(), url.trim_start_matches('/')].concat()
+        }
+        _ => url.to_owned(),
+    }
+}
+
 /// What copydesk believes about an article at one destination.
 #[derive(Clone, Debug, Serialize)]
 pub struct Page {
@@ -103,6 +114,50 @@ pub struct Page {
 }
 
 impl Page {
+    /// A page that has a place and has never been confirmed.
+    pub fn reserved(delivery: &Delivery, place: Place) -> Self {
+        Self {
+            slug: delivery.slug.clone(),
+            destination: delivery.destination.clone(),
+            place,
+            revision: None,
+            is_up: false,
+            published_at: None,
+            updated_at: None,
+            drift: None,
+            accepted_drift: None,
+        }
+    }
+
+    /// The belief once the destination has confirmed `delivery`.
+    pub fn confirmed(self, delivery: &Delivery) -> Self {
+        let page = Self { drift: None, accepted_drift: None, ..self };
+        if delivery.purpose == Purpose::Remove {
+            return Self { is_up: false, revision: page.revision.or(Some(delivery.revision)), ..page };
+        }
+        let published_at = if page.revision.is_some() { page.published_at } else { Some(delivery.begun_at) };
+        Self {
+            is_up: true,
+            revision: Some(delivery.revision),
+            published_at,
+            updated_at: Some(delivery.begun_at),
+            ..page
+        }
+    }
+
+    /// The belief once a person has accepted what was `found`.
+    pub fn accepting(mut self, found: Option<BTreeSet<Part>>, is_published: bool) -> Self {
+        let seen_by_readers = self.drift.take().filter(|_| self.difference(found.as_ref()).is_none());
+        self.is_up = is_published && found.is_some();
+        self.place.parts = found.clone().unwrap_or(self.place.parts);
+        Self { accepted_drift: self.difference(found.as_ref()).or(seen_by_readers), ..self }
+    }
+
+    /// The difference that was last found, accepted or not.
+    pub fn known_drift(&self) -> Option<String> {
+        self.drift.clone().or_else(|| self.accepted_drift.clone())
+    }
+
     /// How what the destination holds differs from this belief. `found` is `None` where the page is not up.
     pub fn difference(&self, found: Option<&BTreeSet<Part>>) -> Option<String> {
         match (self.is_up, found) {

@@ -14,6 +14,38 @@ const INLINE: [&str; 17] = [
 ];
 
 /// What an anonymous reader got.
+pub enum Sighting {
+    Shown(Served),
+    /// 404 or 410.
+    Gone,
+    /// Any other answer, or none.
+    Unclear(String),
+}
+
+impl Sighting {
+    /// Why this is not `article`, live and open to search engines. With no article, any text will do.
+    pub fn fault_of_live(&self, url: &str, article: Option<&Article>, corrected: Option<&Article>) -> Option<String> {
+        match self {
+            Self::Shown(page) if page.noindex => Some(format!("{url} is marked noindex")),
+            Self::Shown(page) => page.fault(article?, corrected).map(|fault| format!("{url} {fault}")),
+            Self::Gone => Some(format!("{url} is not found")),
+            Self::Unclear(why) => Some(why.clone()),
+        }
+    }
+
+    /// Why `article` cannot be called gone. Some hosts answer 200, with their home page, for a page that is.
+    pub fn fault_of_removed(&self, url: &str, article: &Article) -> Option<String> {
+        match self {
+            Self::Shown(page) => {
+                let found = page.share_of(phrases(article).iter());
+                found.is_some_and(|found| found >= 0.5).then(|| format!("{url} still shows the article"))
+            }
+            Self::Gone => None,
+            Self::Unclear(why) => Some(why.clone()),
+        }
+    }
+}
+
 pub struct Served {
     phrases: FxHashSet<u64>,
     noindex: bool,
@@ -52,30 +84,20 @@ impl Served {
         Self { phrases, noindex }
     }
 
-    pub fn is_noindex(&self) -> bool {
-        self.noindex
-    }
-
-    /// Whether the page shows `article`, and no longer the revision that it corrects.
-    pub fn shows(&self, article: &Article, corrected: Option<&Article>) -> Result<(), String> {
+    /// The page must show `article`, and no longer the revision that it corrects.
+    fn fault(&self, article: &Article, corrected: Option<&Article>) -> Option<&'static str> {
         let new = phrases(article);
-        let found = self.share_of(new.iter()).unwrap_or(1.0);
-        if found < ENOUGH {
-            return Err(format!("the page has {:.0}% of the article's text", found * 100.0));
+        if self.share_of(new.iter()).is_some_and(|found| found < ENOUGH) {
+            return Some("does not show the article's text");
         }
-        let Some(old) = corrected.map(phrases) else { return Ok(()) };
+        let old = phrases(corrected?);
         let is_stale = match (self.share_of(old.difference(&new)), self.share_of(new.difference(&old))) {
             (Some(removed), Some(added)) => removed > added,
             (Some(removed), None) => removed > 0.5,
             (None, Some(added)) => added < 0.5,
             (None, None) => false,
         };
-        if is_stale { Err("the page still has the text from before the correction".into()) } else { Ok(()) }
-    }
-
-    /// Some hosts answer 200 with their home page for a page that is gone.
-    pub fn has_dropped(&self, article: &Article) -> bool {
-        self.share_of(phrases(article).iter()).is_none_or(|found| found < 0.5)
+        is_stale.then_some("still shows the text from before the correction")
     }
 
     fn share_of<'a>(&self, phrases: impl Iterator<Item = &'a u64>) -> Option<f64> {

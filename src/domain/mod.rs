@@ -8,6 +8,7 @@ pub mod check;
 pub mod delivery;
 pub mod figure;
 pub mod finding;
+pub mod forem;
 pub mod guard;
 pub mod lifecycle;
 pub mod live;

@@ -32,12 +32,12 @@ pub fn part_name(name: &str, number: usize) -> String {
 }
 
 /// The files for `entries`, with `name` last. There are none for no entries, since an empty `urlset` is invalid.
-pub fn write(base: &Url, name: &str, mut entries: Vec<Entry>) -> Vec<File> {
+pub fn write(base: &Url, name: &str, entries: &mut Vec<Entry>) -> Vec<File> {
     entries.sort_unstable_by(|a, b| a.url.cmp(&b.url).then(b.is_article.cmp(&a.is_article)));
     entries.dedup_by(|later, first| later.url == first.url);
 
     let mut parts: Vec<(String, usize, Option<DateTime<Utc>>)> = Vec::new();
-    for entry in &entries {
+    for entry in entries {
         let mut line = element("url", &entry.url, entry.modified);
         if !entry.is_article {
             line.insert_str(0, "<!-- extra -->");

@@ -1,5 +1,6 @@
 //! An open site: its settings, its clock and its database.
 
+use std::fs::File;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -12,6 +13,8 @@ use crate::clock::Clock;
 use crate::config::Settings;
 use crate::domain::calendar::Calendar;
 use crate::domain::quota::QuotaRules;
+use crate::domain::stop::Stop;
+use crate::publish::{self, Outlet};
 use crate::store::database::Database;
 pub use crate::store::database::Server;
 use crate::store::history::Act;
@@ -69,6 +72,26 @@ impl Site {
         let now = last_seen.map_or(now, |last_seen| now.max(last_seen));
         store::site::see(&mut tx, now).await?;
         Ok(Turn { tx, now })
+    }
+
+    pub(super) fn outlets(&self) -> Vec<Outlet> {
+        publish::outlets(&self.settings, self.calendar.0)
+    }
+
+    /// Waits for, and returns, a lock that the processes on this host share. It ends when the file is dropped.
+    pub(super) async fn lock_file(&self, name: &str) -> Result<File> {
+        let settings = self.settings.clone();
+        let name = name.to_owned();
+        tokio::task::spawn_blocking(move || settings.lock_file(&name)).await?
+    }
+
+    /// Under a generator or in a repository, a misplaced folder would put unchecked text or secrets on the web.
+    pub(super) fn ensure_nothing_is_exposed(&self) -> Result<()> {
+        let exposed = self.settings.site.exposure(&self.settings)?;
+        if !exposed.is_empty() {
+            bail!(Stop::Usage(exposed.join("\n")));
+        }
+        Ok(())
     }
 
     /// Accepts the present time although the history is ahead of it.

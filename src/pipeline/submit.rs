@@ -7,7 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::authorship::{self, Evidence};
-use super::{Site, chunk};
+use super::{Site, Turn, chunk};
 use crate::domain::admission::{Admission, Applicant, admit, inherited_review};
 use crate::domain::article::{Draft, Invalid};
 use crate::domain::check::secrets;
@@ -96,7 +96,7 @@ pub async fn submit(site: &Site, submission: Submission<'_>, offers: &[Offer]) -
 }
 
 /// One submission, which may span many chunks.
-struct Counter<'a> {
+pub(super) struct Counter<'a> {
     site: &'a Site,
     submission: Submission<'a>,
     may_correct: bool,
@@ -105,23 +105,29 @@ struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    fn open(site: &'a Site, submission: Submission<'a>) -> Result<Self, Stop> {
+    pub fn open(site: &'a Site, submission: Submission<'a>) -> Result<Self, Stop> {
         let task = submission.task.map(|name| site.settings.task(name)).transpose()?;
         let may_correct = submission.as_correction || task.is_none_or(|task| task.corrections);
         Ok(Self { site, submission, may_correct, seen: HashMap::new() })
     }
 
     async fn take(&mut self, offers: &[Offer]) -> Result<Vec<Receipt>> {
+        let mut turn = self.site.turn().await?;
+        let receipts = self.take_in(&mut turn, offers).await?;
+        turn.commit().await?;
+        Ok(receipts)
+    }
+
+    pub async fn take_in(&mut self, turn: &mut Turn, offers: &[Offer]) -> Result<Vec<Receipt>> {
         let Submission { actor, task, evidence, .. } = self.submission;
         let digests: Vec<_> =
             offers.par_iter().map(|offer| offer.draft.as_ref().map(|draft| hex::encode(draft.sha256()))).collect();
         let slugs: Vec<_> =
             offers.iter().flat_map(|offer| &offer.draft).map(|draft| draft.article.slug.as_str()).collect();
 
-        let mut turn = self.site.turn().await?;
         let now = turn.now;
         let mut taken: HashMap<String, Vec<Standing>> = HashMap::new();
-        for standing in standings::of_slugs(&mut turn, &slugs).await? {
+        for standing in standings::of_slugs(turn, &slugs).await? {
             taken.entry(standing.slug.clone()).or_default().push(standing);
         }
 
@@ -163,7 +169,7 @@ impl<'a> Counter<'a> {
             });
         }
 
-        let ids = revisions::insert(&mut turn, &new, task, now).await?;
+        let ids = revisions::insert(turn, &new, task, now).await?;
         let mut set_aside = Vec::new();
         for ((new, (place, had_room)), revision) in new.iter().zip(places).zip(ids) {
             let entry = Transition::entry(revision, new.kind, None);
@@ -177,17 +183,16 @@ impl<'a> Counter<'a> {
             let slug = new.draft.article.slug.clone();
             answers[place] = Some(Answer::Stored(Stored { slug, revision, state, kind: new.kind, is_new: true }));
         }
-        history::append(&mut turn, &moves, actor, now).await?;
-        history::append(&mut turn, &set_aside, super::PIPELINE, now).await?;
+        history::append(turn, &moves, actor, now).await?;
+        history::append(turn, &set_aside, super::PIPELINE, now).await?;
 
         let answers = answers.into_iter().flatten();
         let receipts: Vec<_> =
             offers.iter().zip(answers).map(|(offer, answer)| Receipt { file: offer.file.clone(), answer }).collect();
         let stored: HashSet<_> = receipts.iter().filter_map(|receipt| Some(receipt.stored()?.revision)).collect();
         if !stored.is_empty() {
-            authorship::record(&mut turn, &Vec::from_iter(stored), task, evidence, actor, now).await?;
+            authorship::record(turn, &Vec::from_iter(stored), task, evidence, actor, now).await?;
         }
-        turn.commit().await?;
         Ok(receipts)
     }
 

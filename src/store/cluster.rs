@@ -1,7 +1,6 @@
 //! The private PostgreSQL cluster: made on first use, started on demand and left running.
 
 use std::fs::{self, DirBuilder, File};
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -10,17 +9,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{Connection, PgConnection};
 
+use super::address::Address;
 use super::programs::{Programs, succeed};
 use crate::config::{PRIVATE_FOLDER, Settings};
 
 const ROLE: &str = "copydesk";
 /// Where root's cluster goes when the database's account cannot reach the site.
 const SYSTEM_STATE: &str = "/var/lib/copydesk";
-/// A socket's path has 107 bytes, and Postgres takes 14 for the name.
-const LONGEST_SOCKET_FOLDER: usize = 93;
 /// Crash recovery on a small machine can take this long.
 const PATIENCE: Duration = Duration::from_mins(2);
 /// The server's working folder is its data folder, so `.` holds for any path and survives a move.
@@ -36,21 +33,6 @@ pub struct Cluster {
     /// `.copydesk/postgres`: holds `data`, `password` and `log`, or links to the folder that does.
     home: PathBuf,
     settings: Arc<Settings>,
-}
-
-/// How to reach a running server.
-#[derive(Clone, Debug)]
-pub struct Address {
-    pub options: PgConnectOptions,
-    pub password: Option<String>,
-    /// Keeps the short name of a long socket path valid.
-    _socket_folder: Option<Arc<File>>,
-}
-
-impl From<PgConnectOptions> for Address {
-    fn from(options: PgConnectOptions) -> Self {
-        Self { options, password: None, _socket_folder: None }
-    }
 }
 
 impl Cluster {
@@ -69,19 +51,7 @@ impl Cluster {
             return Ok(None);
         }
         let password = fs::read_to_string(self.home.join("password")).context("cannot read the database's password")?;
-        let folder = (data.as_os_str().len() > LONGEST_SOCKET_FOLDER).then(|| File::open(&data)).transpose()?;
-        let socket = match &folder {
-            Some(folder) => format!("/proc/{}/fd/{}", std::process::id(), folder.as_raw_fd()).into(),
-            None => data,
-        };
-        let options = PgConnectOptions::new_without_pgpass()
-            .socket(socket)
-            .port(5432)
-            .ssl_mode(PgSslMode::Disable)
-            .username(ROLE)
-            .password(&password)
-            .database("postgres");
-        Ok(Some(Address { options, password: Some(password), _socket_folder: folder.map(Arc::new) }))
+        Address::of_socket(&data, ROLE, &password).map(Some)
     }
 
     /// Makes the cluster if need be, and returns once it answers.
@@ -136,15 +106,14 @@ impl Cluster {
         Programs::of_version(version.trim().parse().context("cannot read PG_VERSION")?)
     }
 
-    /// Simultaneous starts fail. The lock closes on exec, so the server does not inherit it.
+    /// Simultaneous starts fail.
     async fn take_turn(&self) -> Result<File> {
-        let path = self.settings.private_folder("locks")?.join("postgres");
-        let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await??)
+        let settings = self.settings.clone();
+        tokio::task::spawn_blocking(move || settings.lock_file("postgres")).await?
     }
 
     fn create(&self) -> Result<()> {
-        let programs = Programs::newest()?;
+        let programs = Programs::newest_with("initdb")?;
         if !self.home.is_symlink() && !self.home.exists() {
             self.make_home()?;
         }

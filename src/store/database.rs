@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::postgres::PgPoolOptions;
 use sqlx::{Connection, Executor, PgConnection, PgPool, Postgres};
 use tokio::time::timeout;
 
 use super::MIGRATOR;
-use super::cluster::{Address, Cluster};
+use super::address::Address;
+use super::cluster::Cluster;
 use crate::config::Settings;
 use crate::domain::stop::Stop;
 
@@ -24,7 +25,7 @@ const SESSION: &str = "SET enable_seqscan = off; SET jit = off";
 #[derive(Clone, Debug)]
 pub enum Server {
     Private(Cluster),
-    Outside(Box<PgConnectOptions>),
+    Outside(Box<Address>),
 }
 
 impl Server {
@@ -40,14 +41,13 @@ impl Server {
         // The URL holds a password, so no message repeats it.
         let unreadable =
             || Stop::Usage(format!("{URL_VARIABLE} must look like postgres://USER:PASSWORD@HOST/DATABASE"));
-        let options = url.starts_with("postgres").then(|| url.parse().ok()).flatten().ok_or_else(unreadable)?;
-        Ok(Self::Outside(Box::new(options)))
+        Ok(Self::Outside(Box::new(Address::parse(url).ok_or_else(unreadable)?)))
     }
 
     /// Where the server listens. A private cluster is made first if there is none.
     async fn address(&self) -> Result<Address> {
         match self {
-            Self::Outside(options) => Ok(options.as_ref().clone().into()),
+            Self::Outside(address) => Ok(address.as_ref().clone()),
             Self::Private(cluster) => match cluster.address()? {
                 Some(address) => Ok(address),
                 None => cluster.start().await,

@@ -71,13 +71,15 @@ pub async fn open(conn: &mut PgConnection, limit: i64) -> Result<Vec<Delivery>> 
     Ok(query.bind(limit).try_map(delivery).fetch_all(conn).await?)
 }
 
-/// The open deliveries at `destination`: how many put up, how many take down, and the newest one's id.
-pub async fn backlog(conn: &mut PgConnection, destination: &str) -> Result<(i64, i64, i64)> {
+/// The open deliveries at `destination` after the one with id `after`: how many put up, how many take down, and the
+/// newest one's id.
+pub async fn backlog(conn: &mut PgConnection, destination: &str, after: i64) -> Result<(usize, usize, Option<i64>)> {
     let query = sqlx::query_as(
-        "SELECT count(*) FILTER (WHERE purpose <> 'remove'), count(*) FILTER (WHERE purpose = 'remove'), coalesce(max(id), 0)
-         FROM deliveries WHERE ended_at IS NULL AND destination = $1",
+        "SELECT count(*) FILTER (WHERE purpose <> 'remove'), count(*) FILTER (WHERE purpose = 'remove'), max(id)
+         FROM deliveries WHERE ended_at IS NULL AND destination = $1 AND id > $2",
     );
-    Ok(query.bind(destination).fetch_one(conn).await?)
+    let (to_put, to_remove, newest): (i64, i64, _) = query.bind(destination).bind(after).fetch_one(conn).await?;
+    Ok((to_put as usize, to_remove as usize, newest))
 }
 
 /// Every delivery of these slugs, oldest first.
@@ -108,6 +110,15 @@ pub async fn note_trouble(conn: &mut PgConnection, troubles: &[(i64, String)]) -
     .bind(column(troubles, |(_, trouble)| trouble.replace('\0', "")))
     .execute(conn)
     .await?;
+    Ok(())
+}
+
+/// Notes one trouble on every open delivery at `destination`.
+pub async fn note_trouble_at(conn: &mut PgConnection, destination: &str, trouble: &str) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE deliveries SET attempts = attempts + 1, trouble = $2 WHERE ended_at IS NULL AND destination = $1",
+    );
+    update.bind(destination).bind(trouble).execute(conn).await?;
     Ok(())
 }
 

@@ -1,6 +1,8 @@
 //! All the SQL. Functions take a connection; the caller owns the transaction.
 
+pub mod address;
 pub mod authorship;
+pub mod backup;
 pub mod batches;
 pub mod cluster;
 pub mod column;

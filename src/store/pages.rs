@@ -55,6 +55,14 @@ pub async fn up(conn: &mut PgConnection, destination: &str) -> Result<Vec<(Strin
     Ok(query.bind(destination).fetch_all(conn).await?)
 }
 
+/// Each locator at `destination`, with its slug.
+pub async fn locators(conn: &mut PgConnection, destination: &str) -> Result<Vec<(String, String)>> {
+    Ok(sqlx::query_as("SELECT locator, slug FROM pages WHERE destination = $1")
+        .bind(destination)
+        .fetch_all(conn)
+        .await?)
+}
+
 /// The URLs at `destination` that a person has retracted, or accepted as gone.
 pub async fn down(conn: &mut PgConnection, destination: &str) -> Result<Vec<String>> {
     let query =
@@ -65,6 +73,9 @@ pub async fn down(conn: &mut PgConnection, destination: &str) -> Result<Vec<Stri
 /// Records where each slug is, or is about to be. A slug keeps its first locator, and those stored are returned: when
 /// two workers each make a draft at a platform, only one of the drafts is ever published.
 pub async fn place(conn: &mut PgConnection, destination: &str, places: &[(&str, &Place)]) -> Result<Vec<String>> {
+    if places.is_empty() {
+        return Ok(Vec::new());
+    }
     let place = sqlx::query_scalar(
         "INSERT INTO pages AS p (destination, slug, locator, url, parts)
          SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::jsonb[])
@@ -104,6 +115,20 @@ pub async fn believe(conn: &mut PgConnection, pages: &[Page]) -> Result<()> {
     .bind(column(pages, |page| page.updated_at))
     .bind(column(pages, |page| page.drift.as_deref()))
     .bind(column(pages, |page| page.accepted_drift.as_deref()))
+    .execute(conn)
+    .await?;
+    Ok(())
+}
+
+/// Records how each page differs now. A difference that was accepted is forgotten once it changes or ends.
+pub async fn note_drift(conn: &mut PgConnection, destination: &str, drift: &[(&str, Option<String>)]) -> Result<()> {
+    sqlx::query(
+        "UPDATE pages p SET drift = d.drift, accepted_drift = NULL
+         FROM unnest($2::text[], $3::text[]) d (slug, drift) WHERE p.slug = d.slug AND destination = $1",
+    )
+    .bind(destination)
+    .bind(column(drift, |(slug, _)| *slug))
+    .bind(column(drift, |(_, drift)| drift.as_deref()))
     .execute(conn)
     .await?;
     Ok(())

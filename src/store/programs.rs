@@ -19,8 +19,8 @@ pub struct Programs {
 }
 
 impl Programs {
-    pub fn newest() -> Result<Self> {
-        let usable = installed().filter(|programs| programs.version >= OLDEST_SUPPORTED);
+    pub fn newest_with(program: &str) -> Result<Self> {
+        let usable = installed(program).filter(|programs| programs.version >= OLDEST_SUPPORTED);
         Ok(usable.max_by_key(|programs| programs.version).ok_or_else(|| {
             Stop::Usage(format!(
                 "PostgreSQL {OLDEST_SUPPORTED} or later is not installed; run `sudo apt install postgresql` (on Fedora, \
@@ -30,7 +30,7 @@ impl Programs {
     }
 
     pub fn of_version(version: u32) -> Result<Self> {
-        Ok(installed().find(|programs| programs.version == version).ok_or_else(|| {
+        Ok(installed("pg_ctl").find(|programs| programs.version == version).ok_or_else(|| {
             Stop::Usage(format!(
                 "this site's database was made by PostgreSQL {version}, which is not installed; \
                  run `sudo apt install postgresql-{version}`"
@@ -42,21 +42,26 @@ impl Programs {
         Command::new(self.folder.join(name))
     }
 
-    fn beside(pg_ctl: &Path) -> Option<Self> {
+    fn beside(program: &Path) -> Option<Self> {
         // It prints `pg_ctl (PostgreSQL) 15.18 (Debian …)`.
-        let banner = succeed(Command::new(pg_ctl).arg("--version")).ok()?;
+        let banner = succeed(Command::new(program).arg("--version")).ok()?;
         let version = banner.split_whitespace().nth(2)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-        Some(Self { folder: pg_ctl.canonicalize().ok()?.parent()?.to_owned(), version })
+        Some(Self { folder: program.canonicalize().ok()?.parent()?.to_owned(), version })
     }
 }
 
-fn installed() -> impl Iterator<Item = Programs> {
-    let versioned = VERSIONED.into_iter().flat_map(|(parent, prefix)| {
+fn installed(program: &str) -> impl Iterator<Item = Programs> {
+    let versioned = VERSIONED.into_iter().flat_map(move |(parent, prefix)| {
         let entries = std::fs::read_dir(parent).into_iter().flatten().flatten();
         let folders = entries.filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix));
-        folders.flat_map(|entry| [entry.path().join("bin/pg_ctl"), entry.path().join("pg_ctl")])
+        folders.flat_map(move |entry| [entry.path().join("bin").join(program), entry.path().join(program)])
     });
-    versioned.chain(which::which_all("pg_ctl").into_iter().flatten()).filter_map(|pg_ctl| Programs::beside(&pg_ctl))
+    // On Debian, what is on the `PATH` is a wrapper round the versioned programs.
+    let on_path = which::which_all(program)
+        .into_iter()
+        .flatten()
+        .filter(|path| !path.canonicalize().is_ok_and(|real| real.ends_with("pg_wrapper")));
+    versioned.chain(on_path).filter_map(|program| Programs::beside(&program))
 }
 
 /// Runs `command` to its end and returns what it printed. A failure carries its own words.

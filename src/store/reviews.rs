@@ -6,6 +6,8 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 
+use crate::domain::finding::Outcome;
+
 /// False where the revision has an unspent approval for this destination already.
 pub async fn approve(
     conn: &mut PgConnection,
@@ -45,15 +47,25 @@ pub async fn waive(
 }
 
 /// By slug, then by finding id: the reason, and who gave it.
-pub type Waivers = HashMap<String, HashMap<String, String>>;
+#[derive(Debug, Default)]
+pub struct Waivers(HashMap<String, HashMap<String, String>>);
+
+impl Waivers {
+    /// Turns the findings that were waived for `slug` into notes.
+    pub fn apply(&self, slug: &str, outcomes: &mut [Outcome]) {
+        if let Some(waived) = self.0.get(slug) {
+            outcomes.iter_mut().for_each(|outcome| outcome.waive(|id| waived.get(id).map(String::as_str)));
+        }
+    }
+}
 
 pub async fn waivers(conn: &mut PgConnection, slugs: &[&str]) -> Result<Waivers> {
     let query =
         sqlx::query_as("SELECT slug, finding_id, format('%s (%s)', reason, actor) FROM waivers WHERE slug = ANY ($1)");
     let rows: Vec<(String, String, String)> = query.bind(slugs).fetch_all(conn).await?;
-    let mut waivers = Waivers::new();
+    let mut waivers = Waivers::default();
     for (slug, finding_id, reason) in rows {
-        waivers.entry(slug).or_default().insert(finding_id, reason);
+        waivers.0.entry(slug).or_default().insert(finding_id, reason);
     }
     Ok(waivers)
 }

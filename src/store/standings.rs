@@ -131,7 +131,7 @@ pub async fn claim_drafts(
 }
 
 /// Those of `standings` that have not moved since they were read.
-pub async fn unmoved(conn: &mut PgConnection, standings: &[Standing]) -> Result<Vec<bool>> {
+pub async fn unmoved(conn: &mut PgConnection, standings: &[&Standing]) -> Result<Vec<bool>> {
     let query = sqlx::query_scalar(
         "SELECT seen.step = (SELECT step FROM standings WHERE revision_id = seen.id)
          FROM unnest($1::bigint[], $2::integer[]) seen (id, step)",
@@ -143,8 +143,8 @@ pub async fn unmoved(conn: &mut PgConnection, standings: &[Standing]) -> Result<
 /// How many revisions are in each state. Takes the same time however many there are.
 pub async fn counts(conn: &mut PgConnection) -> Result<BTreeMap<State, i64>> {
     let mut counts: BTreeMap<_, _> = <State as strum::IntoEnumIterator>::iter().map(|state| (state, 0)).collect();
-    let rows =
-        sqlx::query("SELECT * FROM state_counts").try_map(|row| Ok((named(&row, "state")?, row.try_get("revisions")?)));
+    let rows = sqlx::query("SELECT * FROM state_counts")
+        .try_map(|row| Ok((named::<State>(&row, "state")?, row.try_get::<i64, _>("revisions")?)));
     counts.extend(rows.fetch_all(conn).await?);
     Ok(counts)
 }

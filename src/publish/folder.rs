@@ -1,0 +1,217 @@
+//! A folder of Markdown files as a destination.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use async_trait::async_trait;
+use chrono::SecondsFormat;
+use chrono_tz::Tz;
+use serde_json::json;
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Parcel, Publisher, disk};
+use crate::config::Settings;
+use crate::domain::article::Article;
+use crate::domain::delivery::{Part, Place};
+use crate::domain::finding::{Check, Finding};
+use crate::domain::page::{Layout, Page};
+use crate::domain::stop::Stop;
+
+pub struct Folder {
+    settings: Arc<Settings>,
+    /// `None` where the files only record what a platform has confirmed.
+    layout: Option<Layout>,
+}
+
+/// A parcel as files, the page last so that its images are never missing.
+struct Files<'a> {
+    locator: String,
+    url: String,
+    contents: Vec<(String, Cow<'a, [u8]>)>,
+}
+
+impl Files<'_> {
+    fn parts(&self) -> impl Iterator<Item = Part> {
+        self.contents.iter().map(|(name, bytes)| Part::new(name, bytes))
+    }
+}
+
+impl Folder {
+    pub fn of_pages(settings: &Arc<Settings>, timezone: Tz) -> Self {
+        let layout = Layout { timezone, ..settings.site.layout(&settings.markup) };
+        Self { settings: settings.clone(), layout: Some(layout) }
+    }
+
+    pub fn of_copies(settings: &Arc<Settings>) -> Self {
+        Self { settings: settings.clone(), layout: None }
+    }
+
+    fn files<'a>(&self, parcel: &Parcel<'a>) -> Result<Files<'a>> {
+        let page = match &self.layout {
+            Some(layout) => self.page(layout, parcel)?,
+            None => self.copy(parcel),
+        };
+        let images = page.images.into_iter().map(|(name, index)| (name, Cow::from(&parcel.draft.images[index].bytes)));
+        let contents = images.chain([(page.file.clone(), page.text.into_bytes().into())]).collect();
+        let url = parcel.place.as_ref().map_or(page.url_path, |place| place.url.clone());
+        Ok(Files { locator: page.file, url, contents })
+    }
+
+    fn page(&self, layout: &Layout, parcel: &Parcel<'_>) -> Result<Page> {
+        let mut layout = Cow::Borrowed(layout);
+        if let Some(original) = &parcel.original {
+            layout.to_mut().front_matter.insert("canonical_url".into(), json!(original));
+        }
+        let Some(place) = &parcel.place else { return Ok(layout.render(parcel.draft, parcel.dates)?) };
+        let old = if parcel.is_correction { disk::read(&self.settings.path(&place.locator))? } else { None };
+        let old =
+            old.and_then(|bytes| Article::parse(&encoding_rs::UTF_8.decode(&bytes).0, &parcel.draft.article.slug).ok());
+        Ok(layout.render_at(parcel.draft, parcel.dates, &place.locator, old.as_ref())?)
+    }
+
+    fn copy(&self, parcel: &Parcel<'_>) -> Page {
+        let article = &parcel.draft.article;
+        let url = parcel.original.clone().unwrap_or_default();
+        let date = parcel.dates.published.to_rfc3339_opts(SecondsFormat::Secs, true);
+        let (title, body) = (json!(article.title.value), article.body.of(&article.text).trim_matches('\n'));
+        Page {
+            file: self.settings.site.content.join(format!("{}.md", article.slug)).display().to_string(),
+            text: format!("---\ntitle: {title}\npublished: true\nurl: {}\ndate: {date}\n---\n\n{body}\n", json!(url)),
+            images: Vec::new(),
+            url_path: url,
+        }
+    }
+
+    fn on_disk(&self, name: &str) -> Result<Option<Part>> {
+        Ok(disk::read(&self.settings.path(name))?.map(|bytes| Part::new(name, &bytes)))
+    }
+
+    /// Fails rather than let a write take the place of bytes that copydesk did not put there.
+    fn ensure_ours(&self, files: &Files<'_>, parcel: &Parcel<'_>) -> Result<()> {
+        let slug = &parcel.draft.article.slug;
+        for (name, bytes) in &files.contents {
+            let Some(found) = self.on_disk(name)? else { continue };
+            let mut known =
+                parcel.place.iter().flat_map(|place| &place.parts).filter(|part| part.name == *name).peekable();
+            let was_ours = known.peek().is_some();
+            if known.any(|part| *part == found) || (*name != files.locator && found == Part::new(name, bytes)) {
+                continue;
+            }
+            bail!(if was_ours {
+                Stop::Unsure(format!(
+                    "{name} was changed outside copydesk; to overwrite it, run `copydesk reconcile --accept {slug}`"
+                ))
+            } else {
+                Stop::Refused(format!(
+                    "{name} exists and copydesk did not write it; move it away, adopt it with `copydesk import`, or use another name"
+                ))
+            });
+        }
+        Ok(())
+    }
+
+    fn checked_files<'a>(&self, parcel: &Parcel<'a>) -> Result<Files<'a>> {
+        let files = self.files(parcel)?;
+        self.ensure_ours(&files, parcel)?;
+        Ok(files)
+    }
+
+    /// What was just written, and the images of earlier revisions, which stay until a retraction.
+    fn place_of(&self, files: &Files<'_>, parcel: &Parcel<'_>) -> Result<Place> {
+        let mut parts: BTreeSet<_> = files.parts().collect();
+        for earlier in parcel.place.iter().flat_map(|place| &place.parts) {
+            if files.contents.iter().all(|(name, _)| *name != earlier.name) {
+                parts.extend(self.on_disk(&earlier.name)?);
+            }
+        }
+        Ok(Place { locator: files.locator.clone(), url: files.url.clone(), parts })
+    }
+}
+
+#[async_trait]
+impl Publisher for Folder {
+    fn objection(&self, parcel: &Parcel<'_>) -> Option<Finding> {
+        let error = self.checked_files(parcel).err()?;
+        Some(match error.downcast_ref() {
+            Some(Stop::Refused(why)) => Finding::error(Check::Live, "undeliverable", why),
+            _ => Finding::hold(Check::Live, "blocked", format!("{error:#}")),
+        })
+    }
+
+    async fn inventory(&self) -> Result<BTreeSet<String>> {
+        let (settings, site) = (&self.settings, &self.settings.site);
+        let content = settings.path(&site.content);
+        let elsewhere = [&site.inbox, &site.quarantine, &site.facts].map(|folder| settings.path(folder));
+        let is_content = |entry: &DirEntry| {
+            let name = entry.file_name().as_encoded_bytes();
+            let is_elsewhere = entry.file_type().is_dir() && elsewhere.iter().any(|folder| folder == entry.path());
+            entry.depth() == 0 || !(name.starts_with(b".") || name == b"node_modules" || is_elsewhere)
+        };
+        let mut files = BTreeSet::new();
+        for entry in WalkDir::new(&content).into_iter().filter_entry(is_content).filter(|_| content.exists()) {
+            let entry = entry.with_context(|| format!("cannot list {}", content.display()))?;
+            if entry
+                .path()
+                .extension()
+                .is_some_and(|extension| ["md", "markdown", "mdx"].iter().any(|known| *known == extension))
+            {
+                files.insert(entry.path().strip_prefix(&settings.root).unwrap_or(entry.path()).display().to_string());
+            }
+        }
+        Ok(files)
+    }
+
+    async fn reserve(&self, parcel: &Parcel<'_>) -> Result<Place> {
+        let files = self.checked_files(parcel)?;
+        let parts = files.parts().chain(parcel.place.iter().flat_map(|place| place.parts.clone())).collect();
+        Ok(Place { locator: files.locator, url: files.url, parts })
+    }
+
+    async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {
+        let all: Vec<_> = parcels.iter().map(|parcel| self.checked_files(parcel)).collect();
+        let contents = all.iter().flatten().flat_map(|files| &files.contents);
+        let writes: Vec<_> = contents.map(|(name, bytes)| (self.settings.path(name), &**bytes)).collect();
+        let mut written = disk::write_all(&writes).into_iter();
+        let answer = |(files, parcel): (Result<Files<'_>>, _)| {
+            let files = files?;
+            let results: Vec<_> = written.by_ref().take(files.contents.len()).collect();
+            results.into_iter().collect::<Result<()>>()?;
+            self.place_of(&files, parcel)
+        };
+        all.into_iter().zip(parcels).map(answer).collect()
+    }
+
+    async fn remove(&self, place: &Place) -> Result<()> {
+        for name in place.parts.iter().map(|part| &part.name).collect::<BTreeSet<_>>() {
+            let path = self.settings.path(name);
+            // A person may have edited the file, and the database would not have that.
+            if let Some(bytes) = disk::read(&path)? {
+                disk::write(
+                    &self.settings.private_folder("retracted")?.join(name.trim_start_matches(['/', '.'])),
+                    &bytes,
+                )?;
+            }
+            disk::remove(&path)?;
+            if let Some(folder) =
+                path.parent().filter(|folder| *folder != self.settings.path(&self.settings.site.content))
+            {
+                // Succeeds only for a folder that held nothing else.
+                let _ = std::fs::remove_dir(folder);
+            }
+        }
+        Ok(())
+    }
+
+    async fn inspect(&self, places: &[&Place]) -> Result<Vec<Option<BTreeSet<Part>>>> {
+        let inspect = |place: &&Place| {
+            let Some(page) = self.on_disk(&place.locator)? else { return Ok(None) };
+            let images = place.parts.iter().filter(|part| Path::new(&part.name) != Path::new(&place.locator));
+            let images = images.filter_map(|part| self.on_disk(&part.name).transpose());
+            images.chain([Ok(page)]).collect::<Result<_>>().map(Some)
+        };
+        places.iter().map(inspect).collect()
+    }
+}
