@@ -2,7 +2,12 @@
 
 mod agents;
 mod authorship;
+mod faults;
 mod figures;
 mod guard;
+pub mod harness;
+mod layers;
+mod pipeline;
+mod publishing;
 mod sites;
 mod text;

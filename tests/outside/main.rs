@@ -1,4 +1,6 @@
 //! Tests with outside programs. `make test-outside` installs them first.
 
 mod agents;
+#[path = "../it/harness/mod.rs"]
+pub mod harness;
 mod sites;
