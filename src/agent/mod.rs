@@ -1,1 +1,6 @@
-//! Runs an agent: its process, its sandbox, its drafts.
+//! Runs other programs under copydesk's rules: an agent behind the gateway, or a script under a lock.
+
+mod environment;
+pub mod lock;
+pub mod process;
+pub mod run;

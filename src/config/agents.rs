@@ -94,15 +94,6 @@ impl Provider {
     }
 }
 
-/// The task called `name`, or an error that says which there are.
-pub fn task<'a>(settings: &'a Settings, name: &str) -> Result<&'a Task, Stop> {
-    settings.tasks.get(name).ok_or_else(|| {
-        let known: Vec<_> = settings.tasks.keys().map(String::as_str).collect();
-        let others = if known.is_empty() { String::new() } else { format!(" (it has {})", known.join(", ")) };
-        Stop::Usage(format!("copydesk.toml has no task `{name}`{others}; add [tasks.{name}] with its `models`"))
-    })
-}
-
 /// The providers that `task` may call, by name, in its order of preference.
 pub fn providers<'a>(settings: &'a Settings, task: &'a Task) -> Result<Vec<(&'a str, &'a Provider)>, Stop> {
     let Some(names) = &task.providers else {

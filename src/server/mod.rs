@@ -1,1 +1,26 @@
-//! What copydesk serves over HTTP.
+//! What copydesk offers over HTTP, on a port or a Unix socket.
+
+pub mod gateway;
+mod listener;
+
+use axum::Router;
+use axum::http::HeaderMap;
+
+use self::gateway::Gateway;
+pub use self::listener::{Address, Listener};
+
+/// What an agent can reach. A run serves this and nothing else.
+pub fn agent_routes(gateway: &Gateway) -> Router {
+    gateway.routes()
+}
+
+/// Everything that `copydesk serve` offers.
+pub fn routes(gateway: &Gateway) -> Router {
+    agent_routes(gateway)
+}
+
+/// The token in an `Authorization: Bearer` header.
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get("authorization")?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+}

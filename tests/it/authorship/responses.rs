@@ -5,8 +5,9 @@ use copydesk::domain::authorship::response::{Format, Part, Response, Usage};
 use copydesk::domain::authorship::{Author, Kind};
 use serde_json::{Value, json};
 
+use super::FORMATS;
 use super::sample::{PARAGRAPHS, article};
-use super::wire::{Answer, FORMATS};
+use super::wire::Answer;
 
 fn read(text: &str) -> Response {
     let mut responses = Response::from_file(text.as_bytes()).unwrap();

@@ -3,8 +3,6 @@
 use copydesk::domain::authorship::response::Format;
 use serde_json::{Value, json};
 
-pub const FORMATS: [Format; 4] = [Format::Chat, Format::Responses, Format::Messages, Format::Gemini];
-
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub model: String,
