@@ -70,7 +70,11 @@ impl Fetcher {
             let earlier = earlier.as_ref().filter(|earlier| earlier.url == url.as_str());
             let reply = self.requests.get(&url, earlier).await?;
             match (reply.status.as_u16(), earlier) {
-                (301..=303 | 307 | 308, _) => url = redirected(&url, &reply)?,
+                (301..=303 | 307 | 308, _) => match location(&url, &reply) {
+                    Some(to) if matches!(to.scheme(), "http" | "https") => url = to,
+                    Some(_) => return Err(not_evidence("it redirects away from the web")),
+                    None => return Err(unavailable("it redirects without saying where to")),
+                },
                 (200 | 203 | 304, _) if hosts::is_home_page(&url) && !hosts::is_home_page(cited) => {
                     return Err(not_evidence(format!("it leads to a home page, {url}")));
                 }
@@ -108,11 +112,10 @@ pub async fn read(bytes: Vec<u8>, media_type: Option<String>, url: String) -> Re
     }
 }
 
-fn redirected(from: &Url, reply: &Reply) -> Result<Url, Fetched> {
-    let to = reply.header(header::LOCATION).and_then(|location| from.join(&location).ok());
-    let mut to = to.ok_or_else(|| unavailable("it redirects without saying where to"))?;
+fn location(from: &Url, reply: &Reply) -> Option<Url> {
+    let mut to = from.join(&reply.header(header::LOCATION)?).ok()?;
     to.set_fragment(None);
-    if matches!(to.scheme(), "http" | "https") { Ok(to) } else { Err(not_evidence("it redirects away from the web")) }
+    Some(to)
 }
 
 fn answered(status: StatusCode) -> String {
