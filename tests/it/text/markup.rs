@@ -111,3 +111,10 @@ fn deep_nesting_is_refused_at_the_limit_on_tags() {
     assert_eq!(faults(&"<div>".repeat(20_000)), "");
     assert_eq!(faults(&"<div>".repeat(200_000)), "too-many");
 }
+
+#[test]
+fn a_shortcode_that_the_operator_has_not_listed_is_reported() {
+    let article = Article::parse(&article("{{< tweet 1 >}}"), "a").unwrap();
+    let findings = markup::judge(&article, Generator::Hugo, &MarkupRules::default()).findings;
+    assert!(findings.iter().any(|finding| finding.text.contains("tweet")), "{findings:?}");
+}

@@ -17,7 +17,7 @@ use self::tag::Tag;
 use super::MarkupRules;
 use crate::domain::article::{Article, image};
 use crate::domain::finding::{Check, Finding, Outcome};
-use crate::domain::page::Generator;
+use crate::domain::page::{self, Generator};
 use crate::domain::span::Span;
 
 /// A table of a thousand rows has fewer. The bound keeps a file made of `<a<a<a` from taking minutes.
@@ -43,6 +43,7 @@ pub fn judge(article: &Article, generator: Generator, rules: &MarkupRules) -> Ou
     let Review { examined, mut findings, .. } = review;
     findings.sort_by_key(|finding| finding.span.map(|span| span.start));
     findings.dedup_by(|a, b| a.message == b.message && a.span.map(|it| it.start) == b.span.map(|it| it.start));
+    findings.extend(page::template_findings(article, generator, rules));
     Outcome::new(Check::Markup, examined, findings)
 }
 
