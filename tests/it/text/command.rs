@@ -47,14 +47,30 @@ fn only_and_skip_choose_the_checks() {
 fn a_finding_is_drawn_under_its_line_and_cannot_steer_the_terminal() {
     let folder = Folder::empty();
     folder.write("a.md", article("Año \u{1b}]0;x\u{7} <form> here."));
-    insta::assert_snapshot!(folder.check(&["--only=markup", "a.md"]).stdout, @"");
+    insta::assert_snapshot!(folder.check(&["--only=markup", "a.md"]).stdout, @"
+    fail a.md (examined: markup 1)
+
+    error[markup]: `<form>` is not allowed in an article
+     --> a.md:6:12
+      |
+    6 | Año �]0;x� <form> here.
+      |            ^^^^^^
+      |
+      = help: remove it, or put it in `backticks` or a code block to show it as text
+      = id: 9a72362427d7
+
+    1 article: 1 fail (examined: markup 1)
+    ");
 }
 
 #[test]
 fn github_gets_one_escaped_annotation_for_each_finding() {
     let folder = Folder::empty();
     folder.write("a,b.md", article("<p\nonclick=\"100%\n::stop-commands::x\">"));
-    insta::assert_snapshot!(folder.check(&["--format=github", "--only=markup", "."]).stdout, @"");
+    insta::assert_snapshot!(folder.check(&["--format=github", "--only=markup", "."]).stdout, @r#"
+    ::error file=a%2Cb.md,line=6,title=markup%3A <p%0Aonclick="100%25%0A%3A%3Astop-commands%3A%3Ax">::`onclick` would run a script on the site%0Aremove the attribute
+    1 article: 1 fail (examined: markup 1)
+    "#);
 }
 
 #[test]
