@@ -1,6 +1,6 @@
 //! An article: its front matter, and its body as a reader will see it.
 
-mod date;
+pub mod date;
 mod front_matter;
 pub mod image;
 mod parse;

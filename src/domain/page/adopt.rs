@@ -1,11 +1,11 @@
 //! What a generator makes of a page that is already in the site.
 
-use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde_json::Value;
 
 use super::address::{Subject, categories, split_date, tidy};
 use super::{Generator, Layout, UrlPattern};
-use crate::domain::article::Article;
+use crate::domain::article::{Article, WrittenDate, date};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Adopted {
@@ -23,6 +23,8 @@ impl Layout {
     /// Reads the page in `file`, which is relative to the site's root, as the generator does.
     pub fn adopt(&self, article: &Article, file: &str) -> Adopted {
         let conventions = self.generator.conventions();
+        let (file, language) = self.without_language(file);
+        let file = file.as_str();
         let (folders, name) = self.locate(file);
         let date_in = |first: &str, others: &[&str]| {
             let mut keys = [first].into_iter().chain(others.iter().copied());
@@ -50,8 +52,13 @@ impl Layout {
                 subject.categories.push(category);
             }
         }
+        let mut url_path = self.existing_address(article, file, &subject, published.map(|date| date.to_utc()));
+        if let Some(language) = language.filter(|_| !text_of(article, "url").is_some_and(|url| url.starts_with('/'))) {
+            let main_prefix = format!("{}/", self.language.as_deref().unwrap_or("en"));
+            url_path = format!("{language}/{}", url_path.strip_prefix(&main_prefix).unwrap_or(&url_path));
+        }
         Adopted {
-            url_path: self.existing_address(article, file, &subject, published.map(|date| date.to_utc())),
+            url_path,
             published: published.map(|date| date.to_utc()),
             updated: date_in(&self.updated_key, conventions.updated_keys).map(|date| date.to_utc()),
             expires: date_in("expirydate", &["unpublishdate"])
@@ -83,6 +90,23 @@ impl Layout {
             }
             (None, Generator::Hugo) => subject.address(Generator::Hugo.conventions().url_pattern),
             (None, _) => subject.address("/:folders/:filename/"),
+        }
+    }
+
+    /// Hugo reads `post.fr.md` as the French `post.md`. Gives that file, and the language unless it is the main one.
+    fn without_language<'a>(&self, file: &'a str) -> (String, Option<&'a str>) {
+        const LANGUAGES: &str =
+            "ar ca cs da de el en es eu fa fi fr gl he hi hu it ja ko nb nl pl pt ro ru sv tr uk vi zh";
+        let mut parts = file.rsplitn(3, '.');
+        match (parts.next(), parts.next(), parts.next()) {
+            (Some(extension), Some(tag), Some(stem))
+                if self.generator == Generator::Hugo
+                    && LANGUAGES.split(' ').any(|known| tag.split('-').next() == Some(known)) =>
+            {
+                let is_main = tag.split('-').next() == Some(self.language.as_deref().unwrap_or("en"));
+                (format!("{stem}.{extension}"), (!is_main).then_some(tag))
+            }
+            _ => (file.to_owned(), None),
         }
     }
 
@@ -139,18 +163,10 @@ impl Layout {
 
     /// A date in any of the forms that generators accept.
     fn instant(&self, written: &str) -> Option<DateTime<FixedOffset>> {
-        let spaced = written.replacen('T', " ", 1).replace(" UTC", "Z");
-        let with_offset =
-            ["%F %T%.f %#z", "%F %R %#z"].iter().find_map(|form| DateTime::parse_from_str(&spaced, form).ok());
-        with_offset.or_else(|| {
-            let time = ["%F %T%.f", "%F %R"].iter().find_map(|form| NaiveDateTime::parse_from_str(&spaced, form).ok());
-            let day = || {
-                ["%F", "%B %d %Y", "%B %d, %Y", "%d %B %Y"]
-                    .iter()
-                    .find_map(|form| NaiveDate::parse_from_str(written, form).ok())
-            };
-            self.local(time.or_else(|| Some(day()?.and_time(NaiveTime::MIN)))?)
-        })
+        match date::parse(written).ok()?? {
+            WrittenDate::Instant(instant) => Some(instant),
+            WrittenDate::Local(time) => self.local(time),
+        }
     }
 
     /// A time on the site's clocks. One that the spring change skips is taken an hour later.

@@ -30,6 +30,8 @@ pub struct Layout {
     pub content: String,
     pub url_pattern: UrlPattern,
     pub timezone: Tz,
+    /// The site's main language.
+    pub language: Option<String>,
     /// The folder that holds a folder of images for each article.
     pub images: String,
     /// Where that folder is served, from the root of the host.
@@ -79,9 +81,6 @@ impl Layout {
     /// its address and every key that is not the draft's to give.
     pub fn render_at(&self, draft: &Draft, dates: Dates, file: &str, old: Option<&Article>) -> Result<Page, Stop> {
         let article = &draft.article;
-        if [file, &article.slug].iter().any(|path| path.split('/').any(|part| matches!(part, "" | "." | ".."))) {
-            return Err(Stop::Refused(format!("`{file}` would lie outside the site")));
-        }
         if file.ends_with(".mdx") {
             return Err(Stop::Refused(format!(
                 "{file} is MDX, which would run the correction's text as code; rename it to .md and import it again"

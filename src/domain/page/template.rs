@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use regex::Regex;
 
 use super::Generator;
-use crate::domain::article::Article;
+use crate::domain::article::{Article, prose};
 use crate::domain::check::MarkupRules;
 use crate::domain::finding::{Check, Finding};
 use crate::domain::span::Span;
@@ -22,8 +22,7 @@ pub(super) struct Code {
 impl Code {
     pub fn in_markdown(markdown: &str) -> Self {
         let mut code = Self { ranges: Vec::new(), fences: Vec::new() };
-        let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES;
-        for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
+        for (event, range) in Parser::new_ext(markdown, prose::OPTIONS).into_offset_iter() {
             if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))) {
                 code.fences.push(range.clone());
             }
@@ -66,7 +65,7 @@ impl Call<'_> {
             Some("closes a shortcode that was never opened")
         } else if self.arguments.matches('"').count() % 2 == 1 {
             Some("has a quotation mark that is never closed")
-        } else if !self.arguments.trim().is_empty() && ACTIVE.is_match(self.arguments) {
+        } else if ACTIVE.is_match(self.arguments) {
             Some("has markup, a script or a path that leaves its folder among its arguments")
         } else {
             None
@@ -140,39 +139,9 @@ pub fn template_findings(article: &Article, generator: Generator, rules: &Markup
         };
         findings.push(at(finding, call.range));
     }
-    if generator == Generator::Jekyll {
-        findings.extend(kramdown_faults(markdown).into_iter().map(|(finding, range)| at(finding, range)));
-    }
     findings
 }
 
 fn error(code: &str, message: &str) -> Finding {
     Finding::error(Check::Markup, code, message)
-}
-
-/// Jekyll's Markdown is kramdown, which can give any element any attribute and finds fewer code blocks.
-fn kramdown_faults(markdown: &str) -> Vec<(Finding, Range<usize>)> {
-    static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-        let attribute = r#"[.#][-\w]+|toc|(target|rel|width|height|title|alt|loading|start)=("[^"\\}]*"|'[^'\\}]*')"#;
-        Regex::new(&format!(r"^\{{:(\s*({attribute}))*\s*\}}")).expect("a valid pattern")
-    });
-    let code = Code::in_markdown(markdown);
-    let mut faults = Vec::new();
-    for (start, _) in markdown.match_indices("{:") {
-        if !code.covers(start) && !HARMLESS.is_match(&markdown[start..]) {
-            let finding = error("kramdown", "Jekyll would read this as attributes or options for the HTML")
-                .help("remove it, or put it in backticks; classes, ids, `target` and `rel` are allowed");
-            faults.push((finding, start..start + 2));
-        }
-    }
-    for fence in &code.fences {
-        let block = markdown[fence.clone()].trim_end();
-        let marker = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
-        if !block.split_once('\n').is_some_and(|(_, rest)| rest.ends_with(marker)) {
-            let finding = error("kramdown", "this code block is never closed, so Jekyll would read its code as HTML")
-                .help(format!("end it with a line of {marker}"));
-            faults.push((finding, fence.start..fence.start + marker.len()));
-        }
-    }
-    faults
 }

@@ -1,0 +1,105 @@
+//! The ways in which something unchecked or private could reach the web.
+
+use std::path::{Component, Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result, bail};
+
+use super::found::Found;
+use super::{SiteSettings, slashed};
+use crate::config::destinations::Destination;
+use crate::config::{FILE_NAME, PRIVATE_FOLDER, Settings};
+use crate::domain::page::Generator;
+
+impl SiteSettings {
+    /// Each way in which the generator would render, or git would push, what must stay here, with the repair.
+    pub fn exposure(&self, settings: &Settings) -> Result<Vec<String>> {
+        let root = &settings.root;
+        let found = match self.generator {
+            Generator::None => Found::recognise(root)?,
+            named => Found::read(root, named)?,
+        };
+        let unpushed = [&*self.inbox, &self.quarantine, Path::new(PRIVATE_FOLDER)];
+        let mut faults = Vec::new();
+        for path in unpushed.into_iter().chain([&*self.facts, Path::new(FILE_NAME)]) {
+            faults.extend(self.rendering(root, &found, path));
+        }
+        let deploys = |to: &Destination| matches!(to, Destination::Folder(folder) if folder.deploy.is_some());
+        let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+        if in_repository && (found.generator != Generator::None || settings.destinations.iter().any(deploys)) {
+            for folder in unpushed {
+                faults.extend(pushing(root, folder)?);
+            }
+        }
+        Ok(faults)
+    }
+
+    fn rendering(&self, root: &Path, found: &Found, path: &Path) -> Option<String> {
+        let (name, place) = (slashed(path), resolved(root, path));
+        let reads_all_its_source = matches!(found.generator, Generator::Hugo | Generator::Astro);
+        let read =
+            found.also_reads.iter().chain(&found.static_folder).chain(reads_all_its_source.then_some(&found.source));
+        let read =
+            read.map(Path::new).filter(|folder| found.generator != Generator::Jekyll || *folder != &found.source);
+        // A site's settings are no page, so they may lie in a content folder that is the site's root.
+        let content = (name != FILE_NAME).then_some(&*self.content);
+        if let Some(folder) = read.chain(content).find(|folder| place.starts_with(resolved(root, folder))) {
+            return Some(format!("{name} lies in {}/, which gets published; move it out, in [site]", folder.display()));
+        }
+        let within = place.strip_prefix(resolved(root, Path::new(&found.source))).ok()?;
+        let is_excluded = |path: &Path| {
+            let folders = found.excluded.iter().map(|rule| rule.trim_end_matches(['*', '/']).trim_start_matches('/'));
+            folders.filter(|folder| !folder.is_empty()).any(|folder| path.starts_with(slashed(Path::new(folder))))
+        };
+        let is_hidden = within.iter().any(|part| part.to_string_lossy().starts_with(['_', '.']));
+        match found.generator {
+            Generator::Jekyll if !is_hidden && !is_excluded(within) => {
+                let config = found.config_file.as_deref().unwrap_or(Path::new("_config.yml")).display();
+                Some(format!(
+                    "Jekyll would publish {name}; add `{}` to the `exclude` list in {config}",
+                    within.display()
+                ))
+            }
+            Generator::Eleventy if name != FILE_NAME && !is_excluded(Path::new(&name)) => {
+                Some(format!("Eleventy would publish {name}; add the line `{name}/` to .eleventyignore"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where a path really leads, whether or not its last parts exist yet.
+fn resolved(root: &Path, path: &Path) -> PathBuf {
+    root.join(path).components().fold(PathBuf::new(), |mut place, part| {
+        if part == Component::ParentDir {
+            place.pop();
+        } else {
+            place.push(part);
+        }
+        place.canonicalize().unwrap_or(place)
+    })
+}
+
+fn pushing(root: &Path, folder: &Path) -> Result<Option<String>> {
+    let (name, place) = (slashed(folder), resolved(root, folder));
+    let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+    if !place.starts_with(resolved(top, Path::new(""))) {
+        return Ok(None);
+    }
+    // The slash says that it is a folder, which git cannot know before it exists.
+    let inside = format!("{}/", place.display());
+    if !git(root, &["check-ignore", "--quiet", "--no-index", "--", &inside])?.status.success() {
+        return Ok(Some(format!("git would push {name}; add the line `/{name}/` to .gitignore")));
+    }
+    let is_tracked = !git(root, &["ls-files", "--", &inside])?.stdout.is_empty();
+    Ok(is_tracked.then(|| format!("git tracks files in {name}; run `git rm -r --cached {name}`")))
+}
+
+fn git(root: &Path, arguments: &[&str]) -> Result<Output> {
+    let output = Command::new("git").current_dir(root).args(arguments).output();
+    let output = output.context("the site is in a git repository, but git cannot be run to ask what it ignores")?;
+    if !matches!(output.status.code(), Some(0 | 1)) {
+        bail!("cannot ask git what it ignores: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(output)
+}
