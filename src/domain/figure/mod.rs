@@ -1,10 +1,26 @@
 //! Figures: read them, match them to a source's, and align their contexts.
+//!
+//! `read` turns any text into figures, by the tables in `language`. `matching` compares two figures and `align` two
+//! contexts. `assess` applies both to the `claims` of an article, and `report` puts the result into words.
 
-mod evidence;
+mod align;
+pub(super) mod assess;
+mod citations;
+pub(super) mod claims;
+mod derivation;
+pub(super) mod evidence;
+mod language;
+pub(super) mod matching;
+pub(super) mod read;
+pub(super) mod report;
+mod token;
+mod unit;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::evidence::{Cited, Source};
+pub use self::matching::Match;
+pub use self::report::{Explanation, Quote, Status};
 
 /// The `[figures]` settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

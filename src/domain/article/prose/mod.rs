@@ -6,6 +6,7 @@ mod urls;
 
 use pulldown_cmark::Options;
 
+pub use self::urls::address;
 use crate::domain::span::Span;
 
 /// The dialect that site generators share: CommonMark with GitHub's extensions.

@@ -22,8 +22,8 @@ pub fn bare(text: &str) -> Vec<Span> {
     found
 }
 
-/// A bracket belongs to the address if it was opened there.
-fn address(text: &str) -> &str {
+/// The address that `text` begins with. A bracket belongs to it if it was opened there.
+pub fn address(text: &str) -> &str {
     let mut open = 0_usize;
     let end = text.find(|c: char| match c {
         '(' | '[' => {

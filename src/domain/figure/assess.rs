@@ -1,0 +1,249 @@
+//! Decides where each figure of an article stands. The findings and the evidence report both come from this.
+
+use chrono::NaiveDate;
+use rustc_hash::FxHashMap;
+
+use super::FigureRules;
+use super::align::{Context, MOST_CANDIDATES};
+use super::citations::Nearest;
+use super::claims::{Body, Claim, Skip};
+use super::derivation::Derivation;
+use super::evidence::{Cited, Page};
+use super::matching::{self, Leeway, Match};
+use super::read::{Figure, Form, Kind};
+use crate::domain::article::Article;
+
+/// By how much another figure must fit the context better before the claim is called misplaced.
+const MARGIN: f32 = 1.25;
+const MARGIN_TRANSLATED: f32 = 0.6;
+/// The score at which a page that is not among the nearest may support a claim.
+const ALIGNED: f32 = 1.5;
+const ALIGNED_TRANSLATED: f32 = 0.8;
+
+pub struct Assessment<'a> {
+    pub article: &'a Article,
+    pub cited: &'a [Cited],
+    pub body: Body<'a>,
+    pub pages: Vec<Page<'a>>,
+    pub nearest: Nearest,
+    pub claims: Vec<Claim>,
+    /// One for each claim.
+    pub standings: Vec<Standing>,
+    /// The entries of `derived:` that do not hold, by their index.
+    pub faults: Vec<(usize, Fault)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Standing {
+    Skipped(Skip),
+    Supported(Support),
+    /// By this entry of `derived:`.
+    Derived(usize),
+    Absent,
+    /// The source has the number, but says this of another.
+    Misplaced(Support, Spot),
+    /// Only a page cited for something else has the number, and in another context.
+    Elsewhere(Support),
+    UnknownName,
+}
+
+/// A figure of one of the pages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub page: usize,
+    pub figure: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Support {
+    pub spot: Spot,
+    pub how: Match,
+    score: f32,
+}
+
+pub enum Fault {
+    Malformed(String),
+    Miscalculated(Option<f64>),
+    Unfounded(String),
+}
+
+impl<'a> Assessment<'a> {
+    pub fn of(article: &'a Article, cited: &'a [Cited], rules: &FigureRules, today: NaiveDate) -> Self {
+        let body = Body::of(article);
+        let pages: Vec<Page> = cited.iter().filter_map(Page::of).collect();
+        let (nearest, claims) = (Nearest::of(article, &pages), body.claims(rules, today));
+        let mut it = Self { article, cited, body, pages, nearest, claims, standings: Vec::new(), faults: Vec::new() };
+        // How well the article's own figures account for each of the sources'.
+        let mut accounted = FxHashMap::<Spot, f32>::default();
+        let supports: Vec<Option<Support>> =
+            it.claims.iter().map(|claim| it.nearest_support(claim, &mut accounted)).collect();
+        it.standings =
+            it.claims.iter().zip(supports).map(|(claim, support)| it.standing(claim, support, &accounted)).collect();
+        it.derive();
+        it
+    }
+
+    pub fn nearest_to(&self, claim: &Claim) -> &[usize] {
+        self.nearest.to(self.body.place(self.body.figure(claim).span).0)
+    }
+
+    pub fn context(&self, claim: &Claim, page: usize) -> Context<'_> {
+        let index = self.pages[page].index();
+        Context::of(&self.body.reading, self.body.figure(claim), &index.reading, index.concordance())
+    }
+
+    fn nearest_support(&self, claim: &Claim, accounted: &mut FxHashMap<Spot, f32>) -> Option<Support> {
+        let pages =
+            if matches!(claim.skip, None | Some(Skip::SmallWord | Skip::Today)) { self.nearest_to(claim) } else { &[] };
+        let supports = pages.iter().flat_map(|&page| self.supports(claim, page));
+        best(supports.inspect(|support| {
+            let score = accounted.entry(support.spot).or_default();
+            *score = score.max(support.score);
+        }))
+    }
+
+    /// The figures of `page` that state `claim`, each with how well its context fits.
+    fn supports(&self, claim: &Claim, page: usize) -> Vec<Support> {
+        let source = &self.pages[page];
+        let readings = self.body.reading.readings(claim.figure);
+        let stating = readings.iter().flat_map(|reading| source.index().stating(reading, Leeway::Body));
+        let mut stating: Vec<_> =
+            stating.filter(|&(figure, _)| !source.is_echo(source.figure(figure))).take(MOST_CANDIDATES).collect();
+        if stating.is_empty() {
+            return Vec::new();
+        }
+        let context = self.context(claim, page);
+        if stating.len() == MOST_CANDIDATES {
+            let states = |figure| Some((figure, self.states(claim, source.figure(figure))?));
+            stating.extend(
+                context.candidates().into_iter().filter(|&it| !source.is_echo(source.figure(it))).filter_map(states),
+            );
+        }
+        let support =
+            |(figure, how)| Support { spot: Spot { page, figure }, how, score: context.score(source.figure(figure)) };
+        stating.into_iter().map(support).collect()
+    }
+
+    fn states(&self, claim: &Claim, stated: &Figure) -> Option<Match> {
+        self.body
+            .reading
+            .readings(claim.figure)
+            .iter()
+            .filter_map(|it| matching::compare(it, stated, Leeway::Body))
+            .min()
+    }
+
+    fn standing(&self, claim: &Claim, support: Option<Support>, accounted: &FxHashMap<Spot, f32>) -> Standing {
+        if let Some(skip) = claim.skip {
+            return Standing::Skipped(skip);
+        }
+        let is_name = self.body.figure(claim).kind == Kind::Name;
+        let nearest = self.nearest_to(claim);
+        let rival = support.filter(|_| !is_name).and_then(|support| self.rival(claim, nearest, support, accounted));
+        if let (Some(support), None) = (support, rival) {
+            return Standing::Supported(support);
+        }
+        let others = (0..self.pages.len()).filter(|page| nearest.binary_search(page).is_err());
+        let other = best(others.flat_map(|page| self.supports(claim, page)));
+        let is_aligned = |other: &Support| {
+            let is_translated = self.pages[other.spot.page].index().reading.language != self.body.reading.language;
+            other.score >= if is_translated { ALIGNED_TRANSLATED } else { ALIGNED }
+                && self.rival(claim, &[nearest, &[other.spot.page]].concat(), *other, accounted).is_none()
+        };
+        match (other, support.zip(rival)) {
+            (Some(other), _) if is_name || is_aligned(&other) => Standing::Supported(other),
+            (_, Some((support, rival))) => Standing::Misplaced(support, rival),
+            (Some(other), None) => Standing::Elsewhere(other),
+            (None, None) if is_name => Standing::UnknownName,
+            (None, None) => Standing::Absent,
+        }
+    }
+
+    /// A figure of the same kind and another value that fits the claim's context clearly better than its support does.
+    fn rival(
+        &self,
+        claim: &Claim,
+        pages: &[usize],
+        support: Support,
+        accounted: &FxHashMap<Spot, f32>,
+    ) -> Option<Spot> {
+        let figure = self.body.figure(claim);
+        let mut best = None;
+        for &page in pages {
+            let (source, context) = (&self.pages[page], self.context(claim, page));
+            let mut to_beat = support.score + if context.is_translated { MARGIN_TRANSLATED } else { MARGIN };
+            for index in context.candidates() {
+                let (spot, other) = (Spot { page, figure: index }, source.figure(index));
+                if !is_same_kind(figure, other) || other.value == figure.value || self.states(claim, other).is_some() {
+                    continue;
+                }
+                let score = context.score(other);
+                to_beat = to_beat.max(best.map_or(0.0, |(_, score)| score));
+                if score > to_beat && accounted.get(&spot).is_none_or(|&other| other < score) {
+                    best = Some((spot, score));
+                }
+            }
+        }
+        best.map(|(spot, _)| spot)
+    }
+
+    /// In the order written, so that one result may be an operand of the next.
+    fn derive(&mut self) {
+        for (entry, field) in self.article.derived.iter().enumerate() {
+            match self.derivation(&field.value) {
+                Err(fault) => self.faults.push((entry, fault)),
+                Ok(derivation) => {
+                    for index in self.claims_of(&derivation.result).collect::<Vec<_>>() {
+                        if !matches!(self.standings[index], Standing::Supported(_) | Standing::Skipped(_)) {
+                            self.standings[index] = Standing::Derived(entry);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn derivation(&self, written: &str) -> Result<Derivation, Fault> {
+        let derivation = Derivation::parse(written, self.body.reading.language).map_err(Fault::Malformed)?;
+        if !derivation.recomputes() {
+            return Err(Fault::Miscalculated(derivation.computed()));
+        }
+        let is_founded = |index: usize| match self.standings[index] {
+            Standing::Supported(_) | Standing::Derived(_) | Standing::Skipped(Skip::Today) => true,
+            Standing::Skipped(Skip::SmallWord) => {
+                self.nearest_support(&self.claims[index], &mut FxHashMap::default()).is_some()
+            }
+            _ => false,
+        };
+        match derivation.operands.iter().find(|(operand, _)| !self.claims_of(operand).any(is_founded)) {
+            Some((_, written)) => Err(Fault::Unfounded(written.clone())),
+            None => Ok(derivation),
+        }
+    }
+
+    /// The claims that a term of a calculation stands for. It may leave their unit out.
+    fn claims_of(&self, term: &Figure) -> impl Iterator<Item = usize> {
+        (0..self.claims.len()).filter(move |&index| {
+            self.body.reading.readings(self.claims[index].figure).iter().any(|figure| {
+                let is_same = figure.value == term.value
+                    || matches!(term.form, Form::Grouped(_)) && (figure.form, figure.scale) == (term.form, term.scale);
+                matches!(figure.kind, Kind::Amount | Kind::Year { .. })
+                    && is_same
+                    && (term.unit.is_none() || matching::units_agree(figure, term))
+            })
+        })
+    }
+}
+
+/// The best fit, and of equals the strictest match.
+fn best(supports: impl Iterator<Item = Support>) -> Option<Support> {
+    supports.min_by(|a, b| b.score.total_cmp(&a.score).then(a.how.cmp(&b.how)))
+}
+
+pub fn is_same_kind(claim: &Figure, other: &Figure) -> bool {
+    match (claim.kind, other.kind) {
+        _ if other.form == Form::Implied => false,
+        (Kind::Amount, Kind::Amount) => matching::units_agree(claim, other),
+        (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
+    }
+}

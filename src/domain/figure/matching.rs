@@ -1,0 +1,199 @@
+//! Whether one figure states another, leaving aside what each is about.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use super::language::Hedge;
+use super::read::{Figure, Form, Kind, Sign};
+use super::unit::{self, Dimension};
+
+/// How a figure is stated, from the strictest way to the most lenient.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Match {
+    Exact,
+    /// The same digits in the same groups, with other separators.
+    Separators,
+    /// A decade, by a year in it.
+    Decade,
+    Converted,
+    Rounded,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Leeway {
+    Body,
+    /// A headline may round or cut without saying so.
+    Headline,
+}
+
+const ROUNDING: f64 = 0.05;
+const HEDGED_ROUNDING: f64 = 0.10;
+/// Absorbs the error of binary arithmetic at the very edge of a tolerance.
+const SLACK: f64 = 1.0 + 1e-9;
+
+pub fn compare(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match> {
+    match (claim.kind, stated.kind) {
+        (Kind::Name, _) => (claim.name.is_some() && claim.name == stated.name).then_some(Match::Exact),
+        (_, Kind::Name) => {
+            (claim.name.is_some() && claim.name == stated.name && claim.unit.is_none()).then_some(Match::Exact)
+        }
+        (Kind::Day { .. }, _) | (_, Kind::Day { .. }) => {
+            (claim.kind == stated.kind && claim.value == stated.value).then_some(Match::Exact)
+        }
+        (Kind::Time { certain: a }, Kind::Time { certain: b }) => {
+            let period = if a && b { 24.0 * 60.0 } else { 12.0 * 60.0 };
+            ((claim.magnitude() - stated.magnitude()) % period == 0.0).then_some(Match::Exact)
+        }
+        (Kind::Time { .. }, _) | (_, Kind::Time { .. }) => None,
+        (Kind::Decade, _) => decade(claim, stated),
+        _ if contradicts(claim, stated) => None,
+        _ => quantity(claim, stated, leeway),
+    }
+}
+
+/// The values among which whatever states `claim` must lie.
+pub fn reach(claim: &Figure, leeway: Leeway) -> Vec<RangeInclusive<f64>> {
+    let value = claim.magnitude();
+    let around = |value: f64, share: f64| value * (1.0 - share)..=value * (1.0 + share);
+    let mut ranges = match claim.kind {
+        Kind::Name => return Vec::new(),
+        Kind::Time { .. } => return [value, (value + 720.0) % 1440.0].map(|it| it..=it).into(),
+        Kind::Decade if value < 100.0 => return [value, value + 1900.0, value + 2000.0].map(|it| it..=it + 9.0).into(),
+        Kind::Decade => return vec![value..=value + 9.0, value % 100.0..=value % 100.0],
+        Kind::Amount => {
+            let is_loose = claim.hedge.is_some() || leeway == Leeway::Headline;
+            let margin = (0.12 * value).min(if is_loose { claim.round_step() } else { claim.step() * SLACK / 2.0 });
+            vec![value - margin..=value + margin]
+        }
+        _ => vec![value..=value],
+    };
+    if matches!(claim.form, Form::Grouped(_)) {
+        ranges.extend([around(value * 1000.0, 1e-9), around(value / 1000.0, 1e-9)]);
+    }
+    if let Some(own) = claim.unit {
+        let ends = |other| {
+            let margin = claim.round_step();
+            let [low, high] = [-margin, margin].map(|margin| own.convert(claim.signed() + margin, other));
+            let (low, high) = (low?, high?);
+            Some(if low * high < 0.0 { 0.0 } else { low.abs().min(high.abs()) }..=low.abs().max(high.abs()))
+        };
+        ranges.extend(unit::ALL.iter().filter_map(|other| ends(other)));
+    }
+    ranges
+}
+
+fn decade(claim: &Figure, stated: &Figure) -> Option<Match> {
+    let (start, value) = (claim.magnitude(), stated.magnitude());
+    let is_short = start < 100.0 || value < 100.0;
+    let offset = if is_short { value % 100.0 - start % 100.0 } else { value - start };
+    match stated.kind {
+        Kind::Decade if offset == 0.0 => Some(Match::Exact),
+        Kind::Year { .. } if (0.0..10.0).contains(&offset) => Some(Match::Decade),
+        // `in her 30s`.
+        Kind::Amount if stated.unit == Some(&unit::YEAR) && (0.0..10.0).contains(&(value - start)) => {
+            Some(Match::Decade)
+        }
+        _ => None,
+    }
+}
+
+pub fn signs_differ(claim: &Figure, stated: &Figure) -> bool {
+    let differs = |a: Sign, b: Sign| a == Sign::Minus && matches!(b, Sign::Plus | Sign::None);
+    differs(claim.sign, stated.sign) || differs(stated.sign, claim.sign)
+}
+
+pub fn hedges_differ(claim: &Figure, stated: &Figure) -> bool {
+    let differs = |a, b| a == Some(Hedge::Over) && matches!(b, Some(Hedge::Under | Hedge::Nearly));
+    differs(claim.hedge, stated.hedge) || differs(stated.hedge, claim.hedge)
+}
+
+fn contradicts(claim: &Figure, stated: &Figure) -> bool {
+    let is_converted_temperature = claim.dimension() == Some(Dimension::Temperature)
+        && claim.unit != stated.unit
+        && stated.dimension() == claim.dimension();
+    signs_differ(claim, stated) && !is_converted_temperature || hedges_differ(claim, stated)
+}
+
+fn quantity(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match> {
+    let are_amounts = claim.kind == Kind::Amount && stated.kind == Kind::Amount;
+    if !kinds_agree(claim, stated) {
+        return None;
+    }
+    if !units_agree(claim, stated) {
+        return (are_amounts && converts(claim, stated)).then_some(Match::Converted);
+    }
+    if claim.value == stated.value {
+        Some(Match::Exact)
+    } else if matches!(claim.form, Form::Grouped(_)) && claim.form == stated.form && claim.scale == stated.scale {
+        Some(Match::Separators)
+    } else {
+        (are_amounts && rounds(claim, stated, leeway)).then_some(Match::Rounded)
+    }
+}
+
+fn kinds_agree(claim: &Figure, stated: &Figure) -> bool {
+    let agree = |a: &Figure, b: &Figure| match (a.kind, b.kind) {
+        (Kind::Year { certain }, Kind::Amount) => {
+            b.unit.is_none() && (!certain || b.plain().is_some()) || !certain && b.dimension() != Some(Dimension::Share)
+        }
+        (Kind::Year { .. }, Kind::Ordinal) | (Kind::Decade, Kind::Amount | Kind::Ordinal) => false,
+        // `the 65th minute` is `minute 65`, and `his 18th year` is close to `18 years`.
+        (Kind::Ordinal, Kind::Amount) => {
+            b.dimension().is_none_or(|it| matches!(it, Dimension::Calendar | Dimension::Duration | Dimension::Factor))
+        }
+        _ => true,
+    };
+    agree(claim, stated) && agree(stated, claim)
+}
+
+pub fn units_agree(claim: &Figure, stated: &Figure) -> bool {
+    match (claim.unit, stated.unit) {
+        (Some(own), Some(other)) => own.may_be(other),
+        (None, None) => true,
+        // `a year` supports `1 year`, but not every 1.
+        (None, Some(_)) if stated.form == Form::Implied => false,
+        (Some(unit), None) | (None, Some(unit)) => unit.dimension != Dimension::Share,
+    }
+}
+
+/// Right to about the last written digit. Time converts exactly, or 50 hours would be 2 days.
+fn converts(claim: &Figure, stated: &Figure) -> bool {
+    let converted = stated.unit.zip(claim.unit).and_then(|(from, to)| from.convert(stated.signed(), to));
+    let Some(converted) = converted else { return false };
+    let is_temperature = claim.dimension() == Some(Dimension::Temperature);
+    let error = if is_temperature { converted - claim.signed() } else { converted.abs() - claim.magnitude() }.abs();
+    let size = claim.magnitude();
+    let tolerance = match claim.dimension() {
+        Some(Dimension::Duration | Dimension::Calendar | Dimension::Share | Dimension::Points) => {
+            if claim.precision < 0 || claim.hedge.is_some() {
+                (claim.step() / 2.0).min(ROUNDING * size)
+            } else {
+                1e-9 * size
+            }
+        }
+        _ => {
+            let last_digit = if is_temperature { claim.step() } else { claim.step().min(HEDGED_ROUNDING * size) };
+            last_digit.max((claim.round_step() / 2.0).min(ROUNDING * size))
+        }
+    };
+    error <= tolerance * SLACK
+}
+
+fn rounds(claim: &Figure, stated: &Figure, leeway: Leeway) -> bool {
+    let (value, precise) = (claim.magnitude(), stated.magnitude());
+    let excess = precise - value;
+    let is_within = |share: f64| excess.abs() <= share * precise.max(value) * SLACK;
+    let is_finer = stated.round_step() < claim.round_step();
+    let is_nearest = |step: f64| excess.abs() <= step / 2.0 * SLACK;
+    let is_next = is_finer && excess.abs() < claim.round_step() && is_within(HEDGED_ROUNDING);
+    match claim.hedge {
+        Some(Hedge::Over) => is_next && excess > 0.0,
+        Some(Hedge::Under | Hedge::Nearly | Hedge::UpTo) => is_next && excess < 0.0,
+        Some(Hedge::About) => is_next && is_nearest(claim.round_step() * 1.2),
+        None if leeway == Leeway::Headline => is_next && (excess > 0.0 || is_nearest(claim.round_step())),
+        // A scale word or a dropped decimal shows the rounding; trailing zeros do not.
+        None => stated.precision < claim.precision && is_nearest(claim.step()) && is_within(ROUNDING),
+    }
+}

@@ -1,0 +1,188 @@
+//! Dates and times. They are taken first, so that their digits cannot support a quantity.
+
+use rust_decimal::Decimal;
+
+use super::Found;
+use super::figure::{Figure, Form, Kind};
+use super::line::{Line, pick};
+use crate::domain::figure::language::{HalfDay, Meaning};
+use crate::domain::figure::token::{self, Class};
+use crate::domain::figure::unit::{HOUR, YEAR};
+
+const YEARS: std::ops::RangeInclusive<u32> = 1000..=2199;
+
+fn whole(value: u32, kind: Kind) -> Figure {
+    Figure::new(Decimal::from(value), kind, Form::Digits)
+}
+
+fn day(day: u32, month: u32) -> Option<Figure> {
+    ((1..=31).contains(&day) && (1..=12).contains(&month)).then(|| whole(day, Kind::Day { month: month as u8 }))
+}
+
+/// `2019-05-01`, `1/5/2019`, `1.5.2019`.
+pub fn numeric_date(line: &Line, at: usize) -> Option<Vec<Found>> {
+    let mark = ['-', '/', '.'].into_iter().find(|&mark| line.is_sign(at + 1, mark))?;
+    let (first, middle, last) = (line.digits(at)?, line.joined(at + 1, mark)?, line.joined(at + 3, mark)?);
+    if middle.1 > 2 || line.joined(at + 5, mark).is_some() {
+        return None;
+    }
+    let year = |value| YEARS.contains(&value).then(|| whole(value, Kind::Year { certain: true }));
+    if first.1 == 4 {
+        let day = day(last.0, middle.0)?;
+        return Some(vec![Found::new(year(first.0)?, at, at + 1), Found::new(day, at + 2, at + 5)]);
+    }
+    let year = match last {
+        (value, 2) if mark == '/' || (mark == '.' && first.1 == 2 && middle.1 == 2) => year(century_of(value))?,
+        (value, _) => year(value)?,
+    };
+    let mut orders = [day(first.0, middle.0), day(middle.0, first.0).filter(|_| line.language.month_first)];
+    orders.reverse();
+    let mut orders = orders.into_iter().flatten();
+    let day = Found::new(orders.next()?, at, at + 3).or(orders.next());
+    Some(vec![day, Found::new(year, at + 4, at + 5)])
+}
+
+fn century_of(two_digits: u32) -> u32 {
+    two_digits + if two_digits < 40 { 2000 } else { 1900 }
+}
+
+/// `17:30`, `5.30pm`, `17h30`.
+pub fn time(line: &Line, at: usize) -> Option<Found> {
+    let (hour, ..=2) = line.digits(at)? else { return None };
+    let (minute, mut end) = if let Some((minute, 2)) = line.joined(at + 1, ':') {
+        (minute, at + if line.joined(at + 3, ':').is_some() { 5 } else { 3 })
+    } else if let Some((minute, 2)) = line.joined(at + 1, '.') {
+        (minute, clock(line, at + 3).map(|_| at + 3)?)
+    } else if let ("h", Some((minute, 2))) = (line.written(at + 1), line.digits(at + 2)) {
+        (minute, Some(at + 3).filter(|_| line.gap(at + 2) != token::Gap::Break)?)
+    } else {
+        return None;
+    };
+    if clock(line, end).is_none() {
+        end = line.after(end, Meaning::Unit(&HOUR)).unwrap_or(end);
+    }
+    let (half, end) = clock(line, end).unwrap_or((HalfDay::Unsaid, end));
+    Some(Found::new(time_of_day(hour, minute, half)?, at, end))
+}
+
+fn clock(line: &Line, at: usize) -> Option<(HalfDay, usize)> {
+    line.find_next(at, pick!(Meaning::Clock(half) => half))
+}
+
+pub fn time_of_day(hour: u32, minute: u32, half: HalfDay) -> Option<Figure> {
+    let certain = half != HalfDay::Unsaid || !(1..=12).contains(&hour);
+    let hour = match half {
+        HalfDay::Morning if hour == 12 => 0,
+        HalfDay::Afternoon if hour < 12 => hour + 12,
+        _ => hour,
+    };
+    (hour <= 24 && minute < 60).then(|| whole(hour % 24 * 60 + minute, Kind::Time { certain }))
+}
+
+/// Reads a bare whole number as an hour, a day, a decade or a year where its neighbours say so. Tokens before `free`
+/// belong to another figure.
+pub fn place(line: &Line, found: Found, free: usize) -> Option<Found> {
+    let value = found.figure.plain()?;
+    let is_cardinal = found.figure.kind == Kind::Amount;
+    let placed = |figure: Figure, from, to| Found::new(Figure { form: found.figure.form, ..figure }, from, to);
+    if is_cardinal && let Some((half, end)) = clock(line, found.to) {
+        let (hour, minute) = if value > 100 { (value / 100, value % 100) } else { (value, 0) };
+        if let Some(time) = time_of_day(hour, minute, half) {
+            return Some(placed(time, found.from, end));
+        }
+    }
+    if let Some((month, start)) = month_before(line, found.from).filter(|&(_, start)| start >= free)
+        && let Some(day) = day(value, month).filter(|_| line.language.month_first && !is_measured(line, found.to))
+    {
+        // `In March 15 people died`.
+        let may_count = line.before(start, Meaning::In).is_some() && is_cardinal && line.is_content(found.to);
+        return Some(placed(day, start, found.to).or(may_count.then_some(found.figure)));
+    }
+    if let Some((month, end)) = month_after(line, found.to)
+        && let Some(day) = day(value, month)
+    {
+        return Some(placed(day, found.from, end));
+    }
+    (is_cardinal && found.figure.form == Form::Digits).then(|| decade(line, found, value))?
+}
+
+fn is_measured(line: &Line, at: usize) -> bool {
+    line.is_sign(at, '%') || line.find_next(at, pick!(Meaning::Scale(_) => ())).is_some()
+}
+
+fn month_before(line: &Line, at: usize) -> Option<(u32, usize)> {
+    let at = line.before(at, Meaning::The).unwrap_or(at);
+    let named = line.find_before(at, pick!(Meaning::Month(month) => month.into()));
+    named.or_else(|| {
+        // Pages glue a label to a date: `SoccerMay 1`.
+        let word = line.written(at.checked_sub(1)?);
+        let tail = &word[word.rfind(char::is_uppercase).filter(|&start| start > 0)?..];
+        let mut month = None;
+        token::split(tail, 0, |tail| {
+            let phrases = line.language.lexicon().beginning_with(&tail);
+            month = phrases.iter().map(|phrase| phrase.meaning).find_map(pick!(Meaning::Month(month) => month.into()));
+        });
+        Some((month?, at - 1))
+    })
+}
+
+fn month_after(line: &Line, at: usize) -> Option<(u32, usize)> {
+    let at = at + usize::from(line.language.capitalises_nouns && line.is_sign(at, '.'));
+    let at = line.after(at, Meaning::Of).unwrap_or_else(|| line.past_hyphen(at));
+    line.find_next(at, pick!(Meaning::Month(month) => month.into()))
+}
+
+fn decade(line: &Line, found: Found, value: u32) -> Option<Found> {
+    if !value.is_multiple_of(10) || !(YEARS.contains(&value) || (20..100).contains(&value)) {
+        return None;
+    }
+    let decade = whole(value, Kind::Decade);
+    match line.after(found.to, Meaning::DecadeEnding).filter(|_| line.touches(found.to)) {
+        Some(end) => Some(Found::new(decade, found.from, end).or((value < 100).then_some(found.figure))),
+        None => line
+            .before(found.from, Meaning::DecadeBefore)
+            .map(|_| Found { figure: decade, ..found }.or(Some(found.figure))),
+    }
+}
+
+/// Reads an amount that has turned out to have no unit as a year or an age, or also as an hour.
+pub fn refine(line: &Line, found: Found) -> Found {
+    let figure = found.figure;
+    let is_hours = figure.unit == Some(&HOUR) && figure.precision == 0;
+    let Some(value) = Figure { unit: figure.unit.filter(|_| !is_hours), ..figure }.plain() else { return found };
+    if figure.kind != Kind::Amount {
+        return found;
+    }
+    let is_at = line.before(found.from, Meaning::At).is_some() && (is_hours || !line.is_content(found.to));
+    if is_at || (is_hours && line.written(found.to - 1) == "h") {
+        return found.or(time_of_day(value, 0, HalfDay::Unsaid).map(|time| Figure { form: figure.form, ..time }));
+    }
+    if is_hours || figure.form != Form::Digits {
+        return found;
+    }
+    let before = found.from.wrapping_sub(1);
+    if YEARS.contains(&value) {
+        let counts = line.is_content(found.to) && !line.is_capitalised(found.to);
+        let after_date =
+            line.before(found.from, Meaning::Of).unwrap_or(found.from - usize::from(line.is_sign(before, ',')));
+        let is_dated =
+            month_before(line, after_date).is_some() || month_before(line, after_date.saturating_sub(1)).is_some();
+        let certain = is_dated || (line.before(found.from, Meaning::In).is_some() && !counts);
+        if certain || !(value < 1500 || value.is_multiple_of(100) && (counts || figure.hedge.is_some())) {
+            return Found { figure: Figure { kind: Kind::Year { certain }, hedge: None, ..figure }, ..found };
+        }
+    }
+    if line.is_sign(before, '\'')
+        && !line.touches(before)
+        && line.digits(found.from).is_some_and(|(_, count)| count == 2)
+    {
+        return found.or(Some(whole(century_of(value), Kind::Year { certain: true })));
+    }
+    let is_set_off = line.is_sign(before, ',')
+        && line.is_capitalised(before.wrapping_sub(1))
+        && (line.is_sign(found.to, ',') || !line.is(found.to, Class::Word));
+    if value < 120 && (is_set_off || line.before(found.from, Meaning::Aged).is_some()) {
+        return Found { figure: Figure { unit: Some(&YEAR), ..figure }, ..found }.or(is_set_off.then_some(figure));
+    }
+    found
+}

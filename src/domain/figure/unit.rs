@@ -1,0 +1,91 @@
+//! Units and currencies, in a form common to all languages.
+
+#[derive(Debug, PartialEq)]
+pub struct Unit {
+    pub symbol: &'static str,
+    pub dimension: Dimension,
+    /// In the dimension's base unit.
+    size: f64,
+    /// Where its zero lies, in the base unit.
+    zero: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dimension {
+    Share,
+    Points,
+    Factor,
+    Money,
+    Duration,
+    /// Months and longer, which are no fixed number of days.
+    Calendar,
+    Length,
+    Area,
+    Volume,
+    Mass,
+    Speed,
+    Temperature,
+    /// Degrees that name no scale: an angle, or either temperature.
+    Degrees,
+    Data,
+    DataRate,
+    Power,
+    Energy,
+    Frequency,
+}
+
+impl Unit {
+    /// Whether both can name the same unit: a bare `$` is any dollar or peso, and bare degrees are on any scale.
+    pub fn may_be(&self, other: &Self) -> bool {
+        let covers = |wide: &Self, narrow: &Self| match wide.dimension {
+            Dimension::Money => *wide == DOLLAR && narrow.symbol.ends_with('$'),
+            Dimension::Degrees => narrow.dimension == Dimension::Temperature,
+            _ => false,
+        };
+        self == other || covers(self, other) || covers(other, self)
+    }
+
+    /// `amount` of this unit in `other`. Exchange rates move, so money never converts.
+    pub fn convert(&self, amount: f64, other: &Self) -> Option<f64> {
+        (self.dimension == other.dimension && self.dimension != Dimension::Money && self != other)
+            .then(|| (amount * self.size + self.zero - other.zero) / other.size)
+    }
+}
+
+macro_rules! units {
+    ($($dimension:ident: $($name:ident $symbol:literal $size:literal $(from $zero:literal)?),+;)+) => {
+        $($(pub const $name: Unit =
+            Unit { symbol: $symbol, dimension: Dimension::$dimension, size: $size, zero: 0.0 $(+ $zero)? };)+)+
+        pub const ALL: &[&Unit] = &[$($(&$name),+),+];
+    };
+}
+
+units! {
+    Share: PERCENT "%" 1.0, PER_MILLE "‰" 0.1;
+    Points: POINT "percentage points" 1.0, BASIS_POINT "basis points" 0.01;
+    Factor: TIMES "times" 1.0;
+    Money: DOLLAR "$" 1.0, US_DOLLAR "US$" 1.0, CANADIAN_DOLLAR "C$" 1.0, AUSTRALIAN_DOLLAR "A$" 1.0, PESO "peso $" 1.0,
+        REAL "R$" 1.0, EURO "€" 1.0, STERLING "£" 1.0, YEN "¥" 1.0, YUAN "yuan" 1.0, RUPEE "₹" 1.0, FRANC "CHF" 1.0,
+        ROUBLE "₽" 1.0, WON "₩" 1.0, BITCOIN "₿" 1.0, CENT "cents" 1.0;
+    Duration: NANOSECOND "ns" 1e-9, MICROSECOND "µs" 1e-6, MILLISECOND "ms" 1e-3, SECOND "s" 1.0, MINUTE "min" 60.0,
+        HOUR "h" 3600.0, DAY "days" 86_400.0, WEEK "weeks" 604_800.0;
+    Calendar: MONTH "months" 1.0, YEAR "years" 12.0, DECADE "decades" 120.0, CENTURY "centuries" 1200.0;
+    Length: NANOMETRE "nm" 1e-9, MILLIMETRE "mm" 1e-3, CENTIMETRE "cm" 1e-2, METRE "m" 1.0, KILOMETRE "km" 1e3,
+        INCH "in" 0.0254, FOOT "ft" 0.3048, YARD "yd" 0.9144, MILE "mi" 1609.344;
+    Area: SQUARE_METRE "m²" 1.0, SQUARE_KILOMETRE "km²" 1e6, HECTARE "ha" 1e4, ACRE "acres" 4046.856,
+        SQUARE_FOOT "ft²" 0.092_903, SQUARE_MILE "mi²" 2_589_988.0;
+    Volume: MILLILITRE "ml" 1e-3, LITRE "l" 1.0, CUBIC_METRE "m³" 1e3, GALLON "gal" 3.785_412;
+    Mass: MILLIGRAM "mg" 1e-3, GRAM "g" 1.0, KILOGRAM "kg" 1e3, TONNE "t" 1e6, OUNCE "oz" 28.349_52,
+        POUND "lb" 453.592_37, STONE "st" 6350.293;
+    Speed: KM_PER_HOUR "km/h" 1.0, MILE_PER_HOUR "mph" 1.609_344, METRE_PER_SECOND "m/s" 3.6, KNOT "knots" 1.852;
+    Temperature: CELSIUS "°C" 9.0, FAHRENHEIT "°F" 5.0 from -160.0;
+    Degrees: DEGREE "°" 1.0;
+    Data: BYTE "bytes" 1.0, KILOBYTE "kB" 1e3, MEGABYTE "MB" 1e6, GIGABYTE "GB" 1e9, TERABYTE "TB" 1e12,
+        PETABYTE "PB" 1e15, KIBIBYTE "KiB" 1024.0, MEBIBYTE "MiB" 1_048_576.0, GIBIBYTE "GiB" 1_073_741_824.0;
+    DataRate: KILOBIT_RATE "kbit/s" 1e3, MEGABIT_RATE "Mbit/s" 1e6, GIGABIT_RATE "Gbit/s" 1e9,
+        MEGABYTE_RATE "MB/s" 8e6, GIGABYTE_RATE "GB/s" 8e9;
+    Power: WATT "W" 1.0, KILOWATT "kW" 1e3, MEGAWATT "MW" 1e6, GIGAWATT "GW" 1e9, HORSEPOWER "hp" 745.7;
+    Energy: WATT_HOUR "Wh" 1.0, KILOWATT_HOUR "kWh" 1e3, MEGAWATT_HOUR "MWh" 1e6, GIGAWATT_HOUR "GWh" 1e9,
+        TERAWATT_HOUR "TWh" 1e12;
+    Frequency: HERTZ "Hz" 1.0, KILOHERTZ "kHz" 1e3, MEGAHERTZ "MHz" 1e6, GIGAHERTZ "GHz" 1e9;
+}
