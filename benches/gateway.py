@@ -68,6 +68,9 @@ class Provider(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
     whole, streamed = whole_answer(), streamed_answer()
 
+    def log_message(self, format: str, *args: object) -> None:
+        """LiteLLM asks for a list of models as it starts, and does without."""
+
     def do_POST(self) -> None:
         stream = json.loads(self.rfile.read(int(self.headers["content-length"]))).get("stream")
         kind, body = ("text/event-stream", self.streamed) if stream else ("application/json", self.whole)
@@ -129,7 +132,7 @@ def start_copydesk(stack: ExitStack, binary: Path, folder: Path, provider: int) 
     (folder / "copydesk.toml").write_text(SETTINGS.format(model=MODEL, port=provider))
 
     def copydesk(*arguments: str) -> str:
-        return subprocess.check_output([binary, *arguments], cwd=folder, text=True).strip()
+        return subprocess.check_output([binary, *arguments], cwd=folder, text=True, stderr=subprocess.PIPE).strip()
 
     stack.callback(copydesk, "db", "stop")
     token = copydesk("token", "create", "--task", "daily")

@@ -81,13 +81,17 @@ CREATE FUNCTION reserve_call(
     OUT call_id bigint, OUT day_used bigint[], OUT run_used bigint[]
 ) LANGUAGE plpgsql AS $$
 BEGIN
-    -- Waiting for the disk here would slow every call. The server writes this out within a second.
+    LOOP
+        SELECT ARRAY[calls, tokens, microdollars] INTO day_used FROM daily_spend
+        WHERE day = call_day AND task = call_task FOR UPDATE;
+        EXIT WHEN FOUND;
+        INSERT INTO daily_spend (day, task) VALUES (call_day, call_task) ON CONFLICT DO NOTHING;
+    END LOOP;
+    IF call_run IS NOT NULL THEN
+        SELECT ARRAY[calls, tokens, microdollars] INTO run_used FROM runs WHERE id = call_run FOR NO KEY UPDATE;
+    END IF;
+    -- Waiting for the disk would slow every call. The server writes this out within a second.
     PERFORM set_config('synchronous_commit', 'off', true);
-
-    INSERT INTO daily_spend (day, task) VALUES (call_day, call_task) ON CONFLICT DO NOTHING;
-    SELECT ARRAY[calls, tokens, microdollars] INTO day_used FROM daily_spend
-    WHERE day = call_day AND task = call_task FOR UPDATE;
-    SELECT ARRAY[calls, tokens, microdollars] INTO run_used FROM runs WHERE id = call_run FOR NO KEY UPDATE;
     FOR kind IN 1..3 LOOP
         IF day_used[kind] + greatest(amount[kind], 1) > day_caps[kind]
             OR run_used[kind] + greatest(amount[kind], 1) > run_caps[kind] THEN
@@ -97,8 +101,10 @@ BEGIN
 
     UPDATE daily_spend SET calls = calls + amount[1], tokens = tokens + amount[2], microdollars = microdollars + amount[3]
     WHERE day = call_day AND task = call_task;
-    UPDATE runs SET calls = calls + amount[1], tokens = tokens + amount[2], microdollars = microdollars + amount[3]
-    WHERE id = call_run;
+    IF call_run IS NOT NULL THEN
+        UPDATE runs SET calls = calls + amount[1], tokens = tokens + amount[2], microdollars = microdollars + amount[3]
+        WHERE id = call_run;
+    END IF;
     INSERT INTO calls (task, run_id, day, begun_at, provider, requested_model, tokens, microdollars)
     VALUES (call_task, call_run, call_day, call_at, call_provider, call_model, amount[2], amount[3])
     RETURNING id INTO call_id;

@@ -58,6 +58,13 @@ impl Task {
     pub fn day_caps(&self) -> Caps {
         Caps { calls: self.per_day.calls.or(Some(CALLS_PER_DAY)), ..self.per_day }
     }
+
+    /// An agent with its own scheduler has no runs. Rather than go unenforced, a cap on a run then caps its day.
+    pub fn day_caps_without_runs(&self) -> Caps {
+        let (day, run) = (self.per_day, self.per_run);
+        let calls = day.calls.or(run.calls).or(Some(CALLS_PER_DAY));
+        Caps { calls, tokens: day.tokens.or(run.tokens), usd: day.usd.or(run.usd) }
+    }
 }
 
 /// A `[providers.NAME]` section.
@@ -96,6 +103,10 @@ impl Provider {
 
 /// The providers that `task` may call, by name, in its order of preference.
 pub fn providers<'a>(settings: &'a Settings, task: &'a Task) -> Result<Vec<(&'a str, &'a Provider)>, Stop> {
+    let fits_a_path = |name: &&String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    if let Some(name) = settings.providers.keys().find(|name| !fits_a_path(name)) {
+        return Err(Stop::Usage(format!("the provider {name:?} needs a name made of letters, digits, - and _")));
+    }
     let Some(names) = &task.providers else {
         return Ok(settings.providers.iter().map(|(name, provider)| (name.as_str(), provider)).collect());
     };

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
-use sqlx::Connection;
+use sqlx::{Connection, PgConnection};
 
 use super::authorship::{self, Evidence};
 use super::submit::{self, Offer, Receipt, Submission};
@@ -86,6 +86,11 @@ pub async fn decline(site: &Site, task: &str, outcome: Outcome, detail: &str) ->
     let run = runs::end(&mut tx, run.id, (outcome, detail), 0, now).await?;
     tx.commit().await?;
     Ok(run)
+}
+
+/// Changes whenever the gate's answer could, other than by the passing of time. It is cheaper to ask than the gate.
+pub async fn site_version(conn: &mut PgConnection) -> Result<String> {
+    runs::site_version(conn).await
 }
 
 /// Records what befell an agent with its own scheduler. Its calls within an hour count as one run.

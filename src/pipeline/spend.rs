@@ -3,8 +3,8 @@
 use std::fmt;
 
 use anyhow::Result;
-use chrono::{DateTime, Days, NaiveDate, Utc};
-use sqlx::Connection;
+use chrono::{DateTime, Days, Utc};
+use sqlx::{Connection, PgConnection};
 
 use super::Site;
 use crate::domain::authorship::response::{Response, Usage};
@@ -67,18 +67,30 @@ pub fn amount(site: &Site, call: &Call, usage: &Usage) -> Amount {
     Amount::of_call(usage.tokens(), price(site, call).map_or(Money(0), |price| price.cost(usage)))
 }
 
-/// Counts the call against its run and its day, unless it could pass a cap.
-pub async fn reserve(site: &Site, call: &Call, worst_case: Usage) -> Result<Result<Booking, Shortfall>> {
+/// The caps on the call's day and on its run.
+pub fn caps(site: &Site, call: &Call) -> Result<(Caps, Caps)> {
     let task = site.settings.task(&call.task)?;
+    Ok(match call.run {
+        Some(_) => (task.day_caps(), task.run_caps()),
+        None => (task.day_caps_without_runs(), Caps::default()),
+    })
+}
+
+/// Counts the call against its run and its day, unless it could pass a cap.
+pub async fn reserve(
+    site: &Site,
+    conn: &mut PgConnection,
+    call: &Call,
+    worst_case: Usage,
+) -> Result<Result<Booking, Shortfall>> {
+    let (day_caps, run_caps) = caps(site, call)?;
     let (now, wanted) = (site.clock.now(), amount(site, call, &worst_case));
-    let reserved =
-        store::reserve(&mut *site.conn().await?, call, (today(site), now), wanted, (task.day_caps(), task.run_caps()))
-            .await?;
+    let reserved = store::reserve(conn, call, (site.calendar.date(now), now), wanted, (day_caps, run_caps)).await?;
     if let Some(id) = reserved.id {
         return Ok(Ok(Booking { id, call: call.clone(), at: now, worst_case }));
     }
-    let run = reserved.run.map(|used| ("per_run", (task.run_caps(), used)));
-    let periods: Vec<_> = run.into_iter().chain([("per_day", (task.day_caps(), reserved.day))]).collect();
+    let run = reserved.run.map(|used| ("per_run", (run_caps, used)));
+    let periods: Vec<_> = run.into_iter().chain([("per_day", (day_caps, reserved.day))]).collect();
     let passed = periods.iter().find_map(|(period, (caps, used))| Some((*period, caps.excess(*used, wanted)?)));
     let (period, excess) = passed.ok_or_else(|| anyhow::anyhow!("the database refused a call that passes no cap"))?;
     let used = periods.into_iter().map(|(_, used)| used).collect();
@@ -130,9 +142,6 @@ pub async fn since(site: &Site, instant: DateTime<Utc>) -> Result<Spend> {
 
 /// What each task spent on each of the last `days` days, today included, oldest first. Idle days are left out.
 pub async fn per_day(site: &Site, days: u16) -> Result<Vec<DailySpend>> {
-    store::per_day(&mut *site.conn().await?, today(site) + Days::new(1) - Days::new(days.into())).await
-}
-
-fn today(site: &Site) -> NaiveDate {
-    site.clock.now().with_timezone(&site.calendar.0).date_naive()
+    let today = site.calendar.date(site.clock.now());
+    store::per_day(&mut *site.conn().await?, today + Days::new(1) - Days::new(days.into())).await
 }

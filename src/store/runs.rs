@@ -127,3 +127,8 @@ pub async fn counts_since(conn: &mut PgConnection, instant: DateTime<Utc>) -> Re
     );
     Ok(query.bind(instant).fetch_all(conn).await?)
 }
+
+/// A value that changes with every transaction that changes a state or freezes the site, since each writes this row.
+pub async fn site_version(conn: &mut PgConnection) -> Result<String> {
+    Ok(sqlx::query_scalar("SELECT xmin::text FROM site").fetch_one(conn).await?)
+}

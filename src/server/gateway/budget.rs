@@ -3,6 +3,7 @@
 use anyhow::Result;
 use tokio::sync::{Mutex, watch};
 
+use super::line::Line;
 use crate::domain::spend::Measure;
 use crate::domain::spend::request::Bound;
 use crate::pipeline::Site;
@@ -48,6 +49,7 @@ impl Budget {
     pub async fn book(
         &self,
         site: &Site,
+        line: &Line,
         call: &Call,
         bound: Bound,
         mut limit: Limit,
@@ -57,7 +59,8 @@ impl Budget {
         loop {
             let others = *settlements.borrow_and_update();
             let (Limit::Given(tokens) | Limit::Imposed(tokens)) = limit;
-            let shortfall = match spend::reserve(site, call, bound.usage(tokens)).await? {
+            let reserved = spend::reserve(site, &mut *line.hold(site).await?, call, bound.usage(tokens)).await?;
+            let shortfall = match reserved {
                 Ok(booking) => {
                     self.unsettled.send_modify(|calls| *calls += 1);
                     return Ok(Ok(Booked { booking, limit, unsettled: Unsettled(self.unsettled.clone()) }));

@@ -1,8 +1,10 @@
 //! The model gateway: it holds the providers' keys, enforces the caps, and records who answered.
 
+mod admission;
 mod budget;
 mod endpoint;
 mod flight;
+mod line;
 mod refusal;
 mod upstream;
 
@@ -12,31 +14,33 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use axum::{Json, Router};
-use sqlx::PgConnection;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use self::admission::OpenGate;
 use self::budget::{Budget, Limit};
 use self::endpoint::{Endpoint, Work};
 use self::flight::Flight;
+use self::line::Line;
 use self::refusal::Refusal;
 use self::upstream::Upstream;
 use crate::config::agents;
 use crate::domain::authorship::response::{Format, Reader};
 use crate::domain::spend::request::{Bound, Request};
+use crate::pipeline::Site;
 use crate::pipeline::runs::{self, Conduct, Outcome};
 use crate::pipeline::spend::{self, Call};
-use crate::pipeline::tokens::{self, Agent};
-use crate::pipeline::{Site, gate};
 
 /// What Anthropic accepts, and far more than any context window holds as text.
 const MAX_REQUEST_BYTES: usize = 32 << 20;
+
+const MAX_MODEL_NAME: usize = 256;
 
 const UNRECORDED: &str = "an answer could not be recorded";
 
@@ -51,6 +55,8 @@ pub struct Shared {
     tasks: BTreeMap<String, Account>,
     conduct: watch::Sender<Conduct>,
     closing: CancellationToken,
+    last_open_gate: OpenGate,
+    line: Line,
 }
 
 /// What the gateway keeps for one task.
@@ -90,8 +96,8 @@ impl Gateway {
             .connect_timeout(Duration::from_secs(30))
             .read_timeout(Duration::from_secs(600))
             .build()?;
-        let (conduct, closing) = Default::default();
-        Ok(Self(Arc::new(Shared { site: site.clone(), run, client, tasks, conduct, closing })))
+        let (conduct, closing, last_open_gate, line) = Default::default();
+        Ok(Self(Arc::new(Shared { site: site.clone(), run, client, tasks, conduct, closing, last_open_gate, line })))
     }
 
     /// Why `task` cannot call one of its providers.
@@ -102,7 +108,7 @@ impl Gateway {
     pub(super) fn routes(&self) -> Router {
         let paths = ["/v1/{*path}", "/v1beta/{*path}", "/{provider}/v1/{*path}", "/{provider}/v1beta/{*path}"];
         let routes = paths.into_iter().fold(Router::new(), |routes, path| routes.route(path, any(forward)));
-        routes.route("/gate", get(show_gate)).with_state(self.clone())
+        routes.route("/gate", get(admission::show_gate)).with_state(self.clone())
     }
 
     /// Waits until the run may not go on, because a cap is spent or its calls cannot be recorded.
@@ -140,48 +146,14 @@ impl Gateway {
         self.conduct.send_modify(|conduct| conduct.last_refusal = Some(why));
     }
 
-    /// The agent whose token this is, if it is one that this gateway takes.
-    pub async fn agent(&self, conn: &mut PgConnection, token: &str) -> Result<Option<Agent>> {
-        let agent = tokens::agent(conn, token, self.site.clock.now()).await?;
-        Ok(agent.filter(|agent| agent.run == self.run && self.tasks.contains_key(&agent.task)))
-    }
-
-    /// Takes the token from wherever an SDK puts its key.
-    async fn authenticate(&self, request: &Parts) -> Result<Agent, Refusal> {
-        let header = |name| request.headers.get(name)?.to_str().ok();
-        let query = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
-        let in_query = query.filter(|(name, _)| name == "key").map(|(_, token)| token).last();
-        let offered =
-            [super::bearer(&request.headers), header("x-api-key"), header("x-goog-api-key"), in_query.as_deref()];
-        for token in offered.into_iter().flatten() {
-            if let Some(agent) = self.agent(&mut *self.site.conn().await?, token).await? {
-                return Ok(agent);
-            }
-        }
-        let message = "the key is not a valid token for a task; `copydesk token create --task TASK` makes one";
-        Err(Refusal::new(StatusCode::UNAUTHORIZED, "authentication_error", message))
-    }
-
-    /// A run asked the gate before it began. An agent with its own scheduler is asked at each call.
-    async fn pass_gate(&self, agent: &Agent) -> Result<(), Refusal> {
-        if agent.run.is_none()
-            && let Some(reason) = gate::gate(&self.site).await?.reason
-        {
-            self.report(&agent.task, Outcome::Refused, reason.clone()).await;
-            return Err(Refusal::no_room("gate_shut", format!("no new article has room: {reason}")));
-        }
-        Ok(())
-    }
-
     async fn call(&self, request: Parts, body: axum::body::Body) -> Result<Response, Refusal> {
-        let agent = self.authenticate(&request).await?;
+        let agent = self.admit(&request).await?;
         let endpoint = Endpoint::of(&request.method, request.uri.path()).ok_or_else(|| {
             let message = format!("the gateway does not forward {} {}", request.method, request.uri.path());
             Refusal::new(StatusCode::NOT_FOUND, "not_found_error", message)
         })?;
         let account = &self.tasks[&agent.task];
         let upstream = account.upstream_for(&endpoint)?;
-        self.pass_gate(&agent).await?;
         let body = axum::body::to_bytes(body, MAX_REQUEST_BYTES).await.map_err(|_| {
             let message = format!("the request is incomplete, or over {} MB", MAX_REQUEST_BYTES >> 20);
             Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "request_too_large", message)
@@ -196,12 +168,15 @@ impl Gateway {
         drop(body);
 
         let model = endpoint.model.map(str::to_owned).or_else(|| shaped.as_ref()?.model()).unwrap_or_default();
+        if model.len() > MAX_MODEL_NAME || model.contains(char::is_control) {
+            return Err(Refusal::invalid("`model` is not a model's name"));
+        }
         let call = Call { task: agent.task, run: agent.run, provider: upstream.name.clone(), model };
         let (bound, limit) = match shaped.as_ref().filter(|_| format.is_some()) {
             Some(shaped) => (shaped.bound(), self.limit_for(&call, shaped)?),
             None => (Bound::default(), Limit::Given(0)),
         };
-        let booked = match account.budget.book(&self.site, &call, bound, limit).await? {
+        let booked = match account.budget.book(&self.site, &self.line, &call, bound, limit).await? {
             Ok(booked) => booked,
             Err(shortfall) => {
                 self.report(&call.task, Outcome::OverBudget, shortfall.to_string()).await;
@@ -220,7 +195,7 @@ impl Gateway {
     /// Refuses a call whose cost a money cap could not bound.
     fn limit_for(&self, call: &Call, request: &Request) -> Result<Limit, Refusal> {
         let task = &self.site.settings.tasks[&call.task];
-        let caps: Vec<_> = call.run.map(|_| task.run_caps()).into_iter().chain([task.day_caps()]).collect();
+        let caps: [_; 2] = spend::caps(&self.site, call)?.into();
         let caps_money = caps.iter().any(|caps| caps.usd.is_some());
         if caps_money && spend::price(&self.site, call).is_none() {
             let message = format!("the task has a money cap and {0:?} has no price; add [prices.{0:?}]", call.model);
@@ -263,10 +238,4 @@ async fn forward(State(gateway): State<Gateway>, request: Parts, body: axum::bod
         gateway.turned_away(refusal.message.clone());
         refusal.into_response()
     })
-}
-
-/// `copydesk gate` for a scheduler on another machine: 200 only if a new article has room.
-async fn show_gate(State(gateway): State<Gateway>, request: Parts) -> Result<Response, Refusal> {
-    gateway.pass_gate(&gateway.authenticate(&request).await?).await?;
-    Ok(Json(gate::gate(&gateway.site).await?).into_response())
 }

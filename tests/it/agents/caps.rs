@@ -78,6 +78,12 @@ async fn a_cap_of_zero_allows_nothing() {
 }
 
 #[tokio::test]
+async fn a_cap_on_runs_holds_for_the_day_of_an_agent_that_has_none() {
+    let studio = Studio::open(&format!("tasks.daily.per_run.usd = 0.03\n{PRICE}"), [using(None)]).await;
+    assert_eq!(flood(&[studio.serve().await]).await, 3);
+}
+
+#[tokio::test]
 async fn with_a_money_cap_what_has_no_price_is_refused() {
     let studio = capped("usd = 100", using(None)).await;
     let served = studio.serve().await;
@@ -119,7 +125,10 @@ async fn a_days_cap_opens_again_at_the_sites_midnight() {
     for (time, fits) in [("00:00:00", true), ("23:59:59", false)] {
         for day in ["2027-03-01", "2027-03-02"] {
             studio.desk.at(&format!("{day}T{time}+01:00"));
-            let booked = spend::reserve(&studio.desk.site().await, &call, Default::default()).await.unwrap();
+            let booked =
+                spend::reserve(&studio.desk.site().await, &mut studio.desk.sql().await, &call, Default::default())
+                    .await
+                    .unwrap();
             assert_eq!(booked.is_ok(), fits, "{day} {time}");
         }
     }

@@ -16,7 +16,7 @@ use super::{CHAT, client};
 use crate::authorship::FORMATS;
 use crate::authorship::sample::article;
 use crate::authorship::wire::Answer;
-use crate::harness::eventually;
+use crate::harness::{eventually, postgres};
 
 async fn outcomes(studio: &Studio) -> Vec<(Outcome, i64)> {
     let counts = runs::outcomes_since(&studio.desk.site().await, DateTime::UNIX_EPOCH).await.unwrap();
@@ -81,6 +81,7 @@ async fn unknown_paths_and_fields_that_choose_a_fallback_never_reach_the_provide
         ("/anthropic/v1/messages", json!({ "model": MODEL }), 404),
         (CHAT, json!({ "model": MODEL, "models": ["cheap-model"] }), 400),
         (CHAT, json!({ "model": MODEL, "fallbacks": ["cheap-model"] }), 400),
+        (CHAT, json!({ "model": "m".repeat(300) }), 400),
         (CHAT, json!("not an object"), 400),
     ] {
         assert_eq!(served.post(path, &body).await.status(), status, "{path} {body}");
@@ -149,4 +150,21 @@ async fn it_listens_on_a_unix_socket_even_after_a_crash() {
         assert_eq!(request.json(&json!({ "model": MODEL })).send().await.unwrap().status(), 200);
         server.kill().await.unwrap();
     }
+}
+
+#[tokio::test]
+async fn it_outlives_its_database_connections_and_makes_no_call_that_it_cannot_book() {
+    let mut studio = Studio::open("", [Reply::text(MODEL, "hola")]).await;
+    studio.desk.database_url = postgres::shared().new_database().await;
+    let served = studio.serve().await;
+    assert_eq!(served.ask(Format::Chat, false).await.status(), 200);
+
+    let mut conn = studio.desk.sql().await;
+    let disconnect = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+                      WHERE datname = current_database() AND usename = current_user AND pid <> pg_backend_pid()";
+    sqlx::raw_sql(disconnect).execute(&mut conn).await.unwrap();
+    assert_eq!(served.ask(Format::Chat, false).await.status(), 200);
+
+    sqlx::raw_sql("DROP FUNCTION reserve_call").execute(&mut conn).await.unwrap();
+    assert_eq!((served.ask(Format::Chat, false).await.status().as_u16(), studio.provider.seen().len()), (503, 2));
 }

@@ -37,7 +37,7 @@ async fn submit(desk: &Desk, text: &str, evidence: Evidence) {
 async fn through_the_gateway(desk: &Desk, model: &str, text: &str) {
     let site = desk.site().await;
     let call = Call { task: "daily".into(), run: None, provider: "openai".into(), model: model.into() };
-    let booking = spend::reserve(&site, &call, Default::default()).await.unwrap().unwrap();
+    let booking = spend::reserve(&site, &mut desk.sql().await, &call, Default::default()).await.unwrap().unwrap();
     spend::settle(&site, &booking, &spend::Answer { response: response(model, text), ..Default::default() })
         .await
         .unwrap();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use copydesk::domain::lifecycle::State;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
 use super::provider::{Provider, Reply};
@@ -18,6 +19,7 @@ struct LiteLlm {
     primary: Provider,
     backup: Provider,
     _process: Child,
+    _folder: TempDir,
 }
 
 impl LiteLlm {
@@ -55,7 +57,12 @@ impl LiteLlm {
             }
         };
         tokio::time::timeout(Duration::from_mins(5), listening).await.unwrap();
-        Self { url, primary, backup, _process: process }
+        Self { url, primary, backup, _process: process, _folder: folder }
+    }
+
+    /// LiteLLM also asks each provider for its models.
+    fn backup_answers(&self) -> usize {
+        self.backup.seen().iter().filter(|seen| seen.uri.path().ends_with("/completions")).count()
     }
 
     fn exhaust_the_primary(&self) {
@@ -77,12 +84,12 @@ impl LiteLlm {
         for delivery in ["whole", "stream"] {
             assert_eq!(self.fate_of_an_article(delivery).await, (json!("ok"), State::Published));
         }
-        assert!(self.backup.seen().is_empty());
+        assert_eq!(self.backup_answers(), 0);
         self.exhaust_the_primary();
         for delivery in ["whole", "stream"] {
             assert_eq!(self.fate_of_an_article(delivery).await, (json!("degraded"), State::Quarantined));
         }
-        assert_eq!(self.backup.seen().len(), 2);
+        assert_eq!(self.backup_answers(), 2);
     }
 }
 
@@ -103,5 +110,5 @@ async fn a_second_deployment_is_quarantined_although_the_body_names_the_requeste
     let request = json!({ "model": MODEL, "messages": [{ "role": "user", "content": "Hello" }] });
     let direct = client().post(format!("{}/v1/chat/completions", proxy.url)).bearer_auth(KEY).json(&request);
     let body: Value = direct.send().await.unwrap().json().await.unwrap();
-    assert_eq!((&body["model"], proxy.backup.seen().len()), (&json!(MODEL), 3));
+    assert_eq!((&body["model"], proxy.backup_answers()), (&json!(MODEL), 3));
 }
