@@ -60,11 +60,13 @@ pub fn exit_code(status: ExitStatus) -> u8 {
 }
 
 /// The signals that ask copydesk to stop. From its creation on, they no longer kill the process.
-pub struct Interruptions([unix::Signal; 3]);
+///
+/// A hang-up is not among them, since listening for it would undo `nohup`.
+pub struct Interruptions([unix::Signal; 2]);
 
 impl Interruptions {
     pub fn listen() -> Result<Self> {
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?]))
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
     }
 
     pub async fn next(&mut self) {
