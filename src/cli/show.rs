@@ -9,6 +9,7 @@ use super::output::{BOLD, DIM, Exit, GREEN, RED, YELLOW, printable};
 use super::{Context, diagnostics, inspect};
 use crate::domain::calendar::Calendar;
 use crate::domain::check::secrets;
+use crate::domain::figure::Explanation;
 use crate::domain::finding::Verdict;
 use crate::domain::stop::Stop;
 use crate::view::article::{ArticleView, CheckView, article};
@@ -32,6 +33,7 @@ pub struct Args {
 struct Shown {
     #[serde(flatten)]
     article: ArticleView,
+    figures: Vec<Explanation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     replay: Option<Replay>,
 }
@@ -61,12 +63,12 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
         }
     };
     let exit = if replay.as_ref().is_some_and(|replay| !replay.same) { Exit::Refused } else { Exit::Done };
-    let shown = Shown { article, replay };
+    let shown = Shown { article, figures: evidence.map(|evidence| evidence.figures()).unwrap_or_default(), replay };
     context.out.emit(&shown, || describe(&shown, site.calendar));
     Ok(exit)
 }
 
-fn describe(Shown { article, replay }: &Shown, calendar: Calendar) -> String {
+fn describe(Shown { article, figures, replay }: &Shown, calendar: Calendar) -> String {
     let standing = &article.standing;
     let mut text = format!("{BOLD}{}{BOLD:#}\n", printable(&standing.title));
     let _ = writeln!(text, "{} since {}", inspect::badge(standing), calendar.show(standing.since));
@@ -103,6 +105,11 @@ fn describe(Shown { article, replay }: &Shown, calendar: Calendar) -> String {
             diagnostics::render(&format!("{}.md", standing.slug), &article.text, &findings).trim_end()
         );
     }
+    section(
+        &mut text,
+        "Figures",
+        (!figures.is_empty()).then(|| diagnostics::explain(&article.text, figures)).into_iter(),
+    );
     let events = article.history.iter().map(|event| {
         let subject = event.revision.map(|id| format!("revision {id}")).or(event.detail.clone());
         let reason = event.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();

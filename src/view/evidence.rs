@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 
 use crate::domain::article::Draft;
 use crate::domain::check::{self, Rules};
-use crate::domain::figure::{Cited, Source};
+use crate::domain::figure::{Cited, Explanation, Source};
 use crate::domain::finding::{Check, Outcome};
 use crate::domain::lifecycle::Standing;
 use crate::pipeline::{Site, examine};
@@ -40,6 +40,10 @@ pub async fn evidence(site: &Site, standing: &Standing) -> Result<Option<Evidenc
 }
 
 impl Evidence {
+    pub fn figures(&self) -> Vec<Explanation> {
+        check::explain(&self.draft.article, &self.cited, &self.rules, self.submitted_on)
+    }
+
     /// The text checks, under today's settings and waivers.
     pub fn replay(&self) -> Vec<Outcome> {
         let Draft { article, images } = &self.draft;

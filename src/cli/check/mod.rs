@@ -112,8 +112,8 @@ impl Batch {
         for outcome in &mut outcomes {
             outcome.waive(|id| self.accepted.reason_for(id));
         }
-        let _ = (cited, self.explain);
-        Report::judged(shown, Judged { article: &article, outcomes }, self.format)
+        let figures = self.explain.then(|| check::explain(&article, &cited, self.examiner.rules(), self.today));
+        Report::judged(shown, Judged { article: &article, outcomes, figures }, self.format)
     }
 }
 

@@ -3,19 +3,22 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::diagnostics;
-use crate::cli::output::{Exit, Format, Output, RED};
+use crate::cli::output::{Exit, Format, GREEN, Output, RED, YELLOW};
 use crate::domain::article::{Article, Invalid};
 use crate::domain::check::report::inert;
+use crate::domain::figure::Explanation;
 use crate::domain::finding::{Check, Finding, Outcome, Verdict};
 
 pub struct Judged<'a> {
     pub article: &'a Article,
     pub outcomes: Vec<Outcome>,
+    /// The evidence report, if it was asked for.
+    pub figures: Option<Vec<Explanation>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -34,6 +37,8 @@ pub struct Report {
     verdict: Answer,
     findings: Vec<Value>,
     examined: Examined,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    figures: Option<Vec<Explanation>>,
     /// The findings, drawn for the format that was asked for, while the article was still at hand.
     #[serde(skip)]
     drawn: Vec<String>,
@@ -44,7 +49,7 @@ pub struct Report {
 struct Examined(BTreeMap<Check, usize>);
 
 impl Report {
-    pub fn judged(path: String, Judged { article, outcomes }: Judged, format: Format) -> Self {
+    pub fn judged(path: String, Judged { article, outcomes, figures }: Judged, format: Format) -> Self {
         let verdict = match Verdict::of(&outcomes) {
             Verdict::Pass => Answer::Pass,
             Verdict::Hold => Answer::Hold,
@@ -52,13 +57,15 @@ impl Report {
         };
         let examined = Examined(outcomes.iter().map(|outcome| (outcome.check, outcome.examined)).collect());
         let findings: Vec<Finding> = outcomes.into_iter().flat_map(|outcome| outcome.findings).collect();
-        let mut report = Self { path, verdict, findings: Vec::new(), examined, drawn: Vec::new() };
+        let mut report = Self { path, verdict, findings: Vec::new(), examined, figures, drawn: Vec::new() };
         match format {
             _ if findings.is_empty() => {}
             Format::Json => report.findings = findings.iter().map(|finding| json!(finding)).collect(),
             Format::Text => report.drawn.push(diagnostics::render(&report.path, &article.text, &findings)),
             Format::Github => report.drawn.extend(findings.iter().map(|it| diagnostics::annotation(&report.path, it))),
         }
+        let explained = report.figures.as_ref().filter(|figures| format == Format::Text && !figures.is_empty());
+        report.drawn.extend(explained.map(|figures| diagnostics::explain(&article.text, figures)));
         report
     }
 
@@ -69,7 +76,14 @@ impl Report {
             "line": invalid.line, "message": invalid.message, "help": invalid.help,
         });
         let drawn = vec![draw(&path, invalid)];
-        Self { path, verdict: Answer::Invalid, findings: vec![finding], examined: Examined::default(), drawn }
+        Self {
+            path,
+            verdict: Answer::Invalid,
+            findings: vec![finding],
+            examined: Examined::default(),
+            figures: None,
+            drawn,
+        }
     }
 
     pub fn print(&self, out: Output) {
@@ -87,8 +101,8 @@ impl Report {
 impl Answer {
     fn style(self) -> Style {
         match self {
-            Self::Pass => AnsiColor::Green.on_default().bold(),
-            Self::Hold => AnsiColor::Yellow.on_default().bold(),
+            Self::Pass => GREEN,
+            Self::Hold => YELLOW,
             Self::Fail | Self::Invalid => RED,
         }
     }

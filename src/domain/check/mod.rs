@@ -21,7 +21,7 @@ use url::Url;
 
 pub use self::citation::citations;
 use super::article::Article;
-use super::figure::{Cited, FigureRules};
+use super::figure::{Cited, Explanation, FigureRules};
 use super::finding::{Check, Finding, Outcome};
 use super::page::Generator;
 use super::span::Lines;
@@ -96,7 +96,8 @@ pub fn judge(article: &Article, cited: &[Cited], rules: &Rules, today: NaiveDate
             Check::Secrets => secrets::judge(article),
             Check::Markup => markup::judge(article, rules.generator, &rules.markup),
             Check::Links => links::judge(article, cited, &rules.sources),
-            _ => Outcome::new(check, 0, [Finding::hold(check, "unbuilt", format!("not built yet on {today}"))]),
+            Check::Figures => figures::judge(article, cited, &rules.figures, today),
+            _ => headline::judge(article, &rules.figures, today),
         });
         if check == Check::Secrets && !outcomes[0].findings.is_empty() {
             break;
@@ -104,6 +105,17 @@ pub fn judge(article: &Article, cited: &[Cited], rules: &Rules, today: NaiveDate
     }
     let lines = Lines::of(&article.text);
     outcomes.into_iter().map(|outcome| finished(outcome, &lines)).collect()
+}
+
+/// How each figure matched. An article that holds a secret gets no report, and a source's secrets are blanked.
+pub fn explain(article: &Article, cited: &[Cited], rules: &Rules, today: NaiveDate) -> Vec<Explanation> {
+    if !secrets::judge(article).findings.is_empty() {
+        return Vec::new();
+    }
+    let mut explanations = figures::explain(article, cited, &rules.figures, today);
+    let quotes = explanations.iter_mut().flat_map(|figure| figure.evidence.iter_mut().chain(&mut figure.candidate));
+    quotes.for_each(|quote| quote.sentence = secrets::blank(&quote.sentence).into_owned());
+    explanations
 }
 
 /// Adds to the `markup` outcome each image that the article refers to and that `present` does not list.
