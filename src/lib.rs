@@ -3,7 +3,7 @@
 //! A module imports only from those to its right, and a test keeps it so:
 //!
 //! ```text
-//! cli → agent → server → view → pipeline → { store, fetch, publish, drafts } → { config, clock, http } → domain
+//! cli → agent → server → view → pipeline → { store, fetch, publish, notify, drafts } → { config, clock, http } → domain
 //! ```
 
 pub mod agent;
@@ -14,6 +14,7 @@ pub mod domain;
 pub mod drafts;
 pub mod fetch;
 pub mod http;
+pub mod notify;
 pub mod pipeline;
 pub mod publish;
 pub mod server;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::output::{Exit, Output, RED, YELLOW, plural, printable};
 use super::{Actor, Context, inspect};
+use crate::agent::drill::drill;
 use crate::domain::delivery::{Effect, Purpose};
 use crate::domain::lifecycle::{Standing, State};
 use crate::pipeline::Site;
@@ -86,7 +87,7 @@ pub async fn run(command: Command, context: &Context) -> Result<Exit> {
 
 async fn night(site: &Site, watcher: &Terminal) -> Result<Exit> {
     let out = watcher.out;
-    let report = match nightly(site, watcher).await? {
+    let report = match nightly(site, watcher, async { drill(site).await.map(drop) }).await? {
         Night::Done(report) => report,
         Night::Busy(held) => {
             let by = held.map_or("another process".into(), |held| held.description);

@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod database;
 mod diagnostics;
+mod drill;
 mod guard;
 mod help;
 mod init;
@@ -52,6 +53,8 @@ enum Command {
     Show(show::Args),
     /// Say whether the site is well, and how to mend it if not
     Status,
+    /// Provoke each fault, to see that every brake still brakes
+    Drill,
     /// Judge a shell command before an agent runs it
     Guard(guard::Args),
     /// Look after the database
@@ -128,6 +131,7 @@ fn run(cli: Cli, out: Output) -> Result<Exit> {
             Command::Submit(args) => submit::run(args, context).await,
             Command::Show(args) => show::run(args, context).await,
             Command::Status => status::run(context).await,
+            Command::Drill => drill::run(context).await,
             Command::Guard(args) => guard::run(args, context),
             Command::Db(command) => database::run(command, context).await,
             Command::Batch(command) => batch::run(command, context).await,

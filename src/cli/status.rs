@@ -4,8 +4,10 @@ use anyhow::Result;
 
 use super::output::{DIM, Exit, GREEN, RED, YELLOW, printable};
 use super::{Context, inspect};
+use crate::domain::drill::Showing;
 use crate::domain::lifecycle::State;
 use crate::pipeline::Site;
+use crate::pipeline::health::TaskStatus;
 use crate::view::status::{Status, status};
 
 pub async fn run(context: &Context) -> Result<Exit> {
@@ -33,10 +35,28 @@ fn describe(site: &Site, status: &Status) -> String {
                 .map_or("none has succeeded yet".into(), |at| format!("succeeded on {}", site.calendar.show(at))),
         ),
     ];
-    lines.extend(status.notes.iter().map(|note| format!("{YELLOW}{:>12}{YELLOW:#} {}", "note", printable(note))));
-    for fault in &status.faults {
+    let showing = |wanted| status.drill.iter().filter(|trial| trial.result == wanted).count();
+    let [ok, failed, unused] = [Showing::Ok, Showing::Failed, Showing::NotInUse].map(showing);
+    let drill = format!("{ok} ok, {failed} failed, {unused} not in use");
+    lines.push(row("last drill", if status.drill.is_empty() { "none has run yet".into() } else { drill }));
+    lines.extend(status.health.tasks.iter().map(|task| row("task", describe_task(site, task))));
+    lines
+        .extend(status.health.notes.iter().map(|note| format!("{YELLOW}{:>12}{YELLOW:#} {}", "note", printable(note))));
+    for fault in &status.health.faults {
         lines.push(format!("{RED}{:>12}{RED:#} {}", fault.code, printable(&fault.message)));
         lines.push(row("help", printable(&fault.help)));
     }
     lines.join("\n")
+}
+
+fn describe_task(site: &Site, TaskStatus { activity }: &TaskStatus) -> String {
+    let success = activity
+        .last_success
+        .map_or("no success yet".into(), |at| format!("last success on {}", site.calendar.show(at)));
+    let last_run = activity.last_run.as_ref().map(|run| match run.outcome {
+        Some(outcome) if run.detail.is_empty() => format!("; last run: {outcome}"),
+        Some(outcome) => format!("; last run: {outcome} ({})", printable(&run.detail)),
+        None => "; it is running".into(),
+    });
+    format!("{}: {success}{}", activity.task, last_run.unwrap_or_default())
 }

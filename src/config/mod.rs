@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod destinations;
+pub mod notify;
 pub mod site;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,11 +17,13 @@ use url::Url;
 
 use self::agents::{Price, Provider, Task};
 use self::destinations::{AnnounceSettings, Destination};
+use self::notify::NotifySettings;
 use self::site::{SiteSettings, SitemapSettings};
 use crate::domain::check::{MarkupRules, SourceRules};
 use crate::domain::delivery::absolute;
 use crate::domain::figure::FigureRules;
 use crate::domain::guard::GuardRules;
+use crate::domain::language::Language;
 use crate::domain::quota::QuotaRules;
 use crate::domain::release::ApprovalRules;
 use crate::domain::span::Lines;
@@ -42,6 +45,7 @@ pub struct Settings {
     pub approval: ApprovalRules,
     pub destinations: Vec<Destination>,
     pub announce: Option<AnnounceSettings>,
+    pub notify: NotifySettings,
     pub sources: SourceRules,
     pub markup: MarkupRules,
     pub figures: FigureRules,
@@ -127,6 +131,17 @@ impl Settings {
         let mut url = self.site.base_url.clone().filter(|url| matches!(url.scheme(), "http" | "https"))?;
         url.path_segments_mut().ok()?.pop_if_empty().push("");
         Some(url)
+    }
+
+    /// What the owner calls the site: its host, or else its folder.
+    pub fn name(&self) -> String {
+        let host = self.site.base_url.as_ref().and_then(Url::host_str).map(str::to_owned);
+        host.unwrap_or_else(|| self.root.file_name().unwrap_or_default().display().to_string())
+    }
+
+    /// The language of the desk and the messages.
+    pub fn language(&self) -> Language {
+        Language::of(self.site.language.as_deref())
     }
 
     pub fn task(&self, name: &str) -> Result<&Task, Stop> {

@@ -12,6 +12,9 @@ pub const VERDICT_LIFE: TimeDelta = TimeDelta::days(7);
 /// A hold runs out after failed tries on this many different days.
 pub const DAYS_OF_TRIES: i32 = 7;
 
+/// How the end of a hold starts in the history.
+pub const RAN_OUT: &str = "could not tell";
+
 #[derive(
     Clone,
     Copy,
@@ -92,6 +95,10 @@ pub struct Standing {
 }
 
 impl Standing {
+    pub fn waiting_since(&self) -> DateTime<Utc> {
+        self.hold.as_ref().map_or(self.since, |hold| hold.since)
+    }
+
     /// The next row of its history.
     pub fn go(&self, to: State, reason: Option<String>) -> Transition {
         Transition { revision: self.revision, step: self.step + 1, from: self.state.into(), to, reason }

@@ -40,6 +40,8 @@ pub struct Quota {
     pub rules: QuotaRules,
     pub used: Used,
     pub freeze: Option<Freeze>,
+    /// The brakes that failed the last drill.
+    pub failed_brakes: Option<String>,
     pub calendar: Calendar,
     pub now: DateTime<Utc>,
 }
@@ -65,7 +67,10 @@ impl Quota {
             None if self.rules.weekly_limit == 0 || self.rules.daily_limit == Some(0) => {
                 ("the limit is 0, which freezes the site".to_owned(), "raise the limit under [quota] in copydesk.toml")
             }
-            None => return None,
+            None => {
+                let failed = self.failed_brakes.as_ref()?;
+                (format!("the last drill failed ({failed})"), "mend what `copydesk drill` names, and run it again")
+            }
         };
         Some(Shut { finding: Finding::hold(Check::Quota, "frozen", message).help(help), opens_at: None })
     }

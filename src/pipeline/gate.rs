@@ -6,8 +6,9 @@ use serde::Serialize;
 use sqlx::PgConnection;
 
 use super::Site;
+use crate::domain::drill;
 use crate::domain::quota::{Quota, Used};
-use crate::store::{history, slots};
+use crate::store::{drills, history, slots};
 
 /// Whether a new article would have room, asked before an agent spends anything.
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +35,7 @@ pub async fn gate(site: &Site) -> Result<Gate> {
         Ok(room) => (room, None, None),
         Err(shut) => (0, Some(shut.finding.message), shut.opens_at),
     };
+    conn.return_to_pool().await;
     Ok(Gate { open: room > 0, room, limit, used: quota.used.this_week, waiting, reason, opens_at })
 }
 
@@ -42,5 +44,13 @@ pub(super) async fn quota(site: &Site, conn: &mut PgConnection, now: DateTime<Ut
     let in_flight = slots::in_flight(conn).await?;
     let used = slots::used(conn, &[site.calendar.week(now), site.calendar.day(now)]).await?;
     let used = Used { this_week: used[0] + in_flight, today: used[1] + in_flight };
-    Ok(Quota { rules: site.quota, used, freeze: history::freeze(conn).await?, calendar: site.calendar, now })
+    let failed_brakes = drill::failures(&drills::latest(conn).await?);
+    Ok(Quota {
+        rules: site.quota,
+        used,
+        failed_brakes,
+        freeze: history::freeze(conn).await?,
+        calendar: site.calendar,
+        now,
+    })
 }

@@ -1,9 +1,9 @@
-//! The batch: inbox, checks, deliveries, reconciliation, sitemap.
+//! The batch: drill, inbox, checks, reconciliation, deliveries, sitemap, digest.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use super::advance::{self, Scope};
@@ -12,9 +12,11 @@ use super::delivery::reconcile::Reconciled;
 use super::inbox::{self, Intake};
 use super::lease::{self, Held, Holder};
 use super::progress::{Progress, Watcher};
-use super::{Site, authorship};
+use super::{Site, authorship, messages, runs};
 use crate::domain::delivery::Effect;
-use crate::store::{batches, snapshots};
+use crate::domain::drill;
+use crate::domain::stop::Stop;
+use crate::store::{batches, drills, snapshots};
 
 const LEASE: &str = "nightly";
 /// A batch that hangs gives way to the next night's.
@@ -46,31 +48,56 @@ pub struct Record {
     pub troubles: Vec<String>,
 }
 
-pub async fn nightly(site: &Site, watcher: &dyn Watcher) -> Result<Night> {
+/// `drill` runs first, and records what it finds. While a brake has failed, nothing new goes out.
+pub async fn nightly(site: &Site, watcher: &dyn Watcher, drill: impl Future<Output = Result<()>>) -> Result<Night> {
     site.ensure_nothing_is_exposed()?;
-    // The first turn starts the wait for a first success, and finds a wrong clock before anything is done.
-    site.turn().await?.commit().await?;
+    // A wrong clock is found before anything is done.
+    let started_at = site.turn().await?.now;
     let mut batch_holder = Holder::new(site).await?;
     if !batch_holder.take(LEASE, LONGEST_BATCH).await? {
         return Ok(Night::Busy(lease::current(site, LEASE).await?));
     }
-    let batch = batches::start(&mut *site.conn().await?, site.clock.now()).await?;
-    let mut report = Report::default();
-    let worked = work(site, watcher, &mut report).await;
-    report.progress.survive(worked);
+    let mut conn = site.conn().await?;
+    let last_digest = batches::last_ended(&mut conn).await?.and_then(|batch| batch.ended_at);
+    let batch = batches::start(&mut conn, started_at).await?;
+    drop(conn);
 
-    let troubles: Vec<_> = report.progress.troubles.iter().map(|trouble| format!("{trouble:#}")).collect();
-    let record = Record { intake: report.intake.clone(), effects: report.progress.effects.clone(), troubles };
-    let ended = async {
-        batches::end(&mut *site.conn().await?, batch, record.troubles.is_empty(), &record, site.clock.now()).await
-    };
-    let ended = ended.await;
-    report.progress.survive(ended);
+    let mut report = Report::default();
+    let worked = async {
+        drill.await?;
+        work(site, watcher, &mut report).await
+    }
+    .await;
+    report.progress.survive(worked);
+    let recorded = record(site, batch, &report).await;
+    report.progress.survive(recorded);
+    let since = last_digest.map_or(DateTime::UNIX_EPOCH, |ended| ended + TimeDelta::microseconds(1));
+    let told = messages::send_digest(site, &report, since).await;
+    // Where the digest did not go out, a missing heartbeat is the only way left to tell the owner.
+    if report.progress.survive(told) == Some(true)
+        && report.progress.troubles.is_empty()
+        && let Err(error) = messages::beat(site).await
+    {
+        report.progress.troubles.push(Stop::Unsure(format!("the heartbeat was not sent: {error:#}")).into());
+        record(site, batch, &report).await?;
+    }
     Ok(Night::Done(Box::new(report)))
+}
+
+async fn record(site: &Site, batch: i64, Report { intake, progress, .. }: &Report) -> Result<()> {
+    let troubles: Vec<_> = progress.troubles.iter().map(|trouble| format!("{trouble:#}")).collect();
+    let record = Record { intake: intake.clone(), effects: progress.effects.clone(), troubles };
+    batches::end(&mut *site.conn().await?, batch, record.troubles.is_empty(), &record, site.clock.now()).await
 }
 
 async fn work(site: &Site, watcher: &dyn Watcher, report: &mut Report) -> Result<()> {
     let Report { intake, progress, reconciled } = report;
+    if let Some(failed) = drill::failures(&drills::latest(&mut *site.conn().await?).await?) {
+        let message = format!("the drill failed ({failed}), so nothing new is published; see `copydesk drill`");
+        progress.troubles.push(Stop::Refused(message).into());
+    }
+    let recovered = runs::recover(site).await;
+    progress.survive(recovered);
     let collected = inbox::collect(site, watcher).await;
     *intake = progress.survive(collected).unwrap_or_default();
 
@@ -78,9 +105,13 @@ async fn work(site: &Site, watcher: &dyn Watcher, report: &mut Report) -> Result
     // Removals are due whether or not anything new can be checked.
     let decided = advance::decide(site, Scope::EVERYTHING, &mut holder, watcher, progress).await;
     progress.survive(decided);
-    // What was live before is compared first: tonight's pages are confirmed as they go out.
-    *reconciled = Courier::new(site, &mut holder, watcher, progress)?.reconcile(VISITS_A_NIGHT).await?;
-    Courier::new(site, &mut holder, watcher, progress)?.always_mapping().deliver().await?;
+    let delivering = async {
+        // What was live before is compared first: tonight's pages are confirmed as they go out.
+        *reconciled = Courier::new(site, &mut holder, watcher, progress)?.reconcile(VISITS_A_NIGHT).await?;
+        Courier::new(site, &mut holder, watcher, progress)?.always_mapping().deliver().await
+    };
+    let (delivered, asked) = tokio::join!(delivering, messages::ask_for_approvals(site));
+    delivered.and(asked)?;
     holder.close().await?;
 
     let (mut conn, now) = (site.conn().await?, site.clock.now());

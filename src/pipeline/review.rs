@@ -168,6 +168,9 @@ pub struct Waived {
 /// Accepts findings, each named by its id or by its text, for as long as their sentences are unchanged.
 pub async fn waive(site: &Site, seen: Seen<'_>, names: &[String], person: Person<'_>) -> Result<Waived> {
     let reason = person.must_say_why()?;
+    if names.is_empty() {
+        bail!(Stop::Usage("no finding was chosen".into()));
+    }
     let mut turn = site.turn().await?;
     let now = turn.now;
     let (standing, slug) = (pending(site, &mut turn, seen).await?, seen.slug);
@@ -246,6 +249,15 @@ pub async fn retract(site: &Site, slug: &str, person: Person<'_>) -> Result<Stan
 
 /// The slug's revision in flight, if it is the one that the person saw.
 async fn pending(site: &Site, turn: &mut Turn, seen: Seen<'_>) -> Result<Standing> {
+    let newest = newest(site, turn, seen).await?;
+    if !newest.state.is_pending() {
+        bail!(Stop::Refused(format!("`{}` is {}, and has no revision in flight", seen.slug, newest.state)));
+    }
+    Ok(newest)
+}
+
+/// The slug's newest revision, if it is the one that the person saw.
+pub(super) async fn newest(site: &Site, turn: &mut Turn, seen: Seen<'_>) -> Result<Standing> {
     let slug = seen.slug;
     let mut all = standings::of_slugs(turn, &[slug]).await?;
     if all.iter().any(|standing| standing.state == State::Retracted) {
@@ -260,9 +272,6 @@ async fn pending(site: &Site, turn: &mut Turn, seen: Seen<'_>) -> Result<Standin
     }
     if seen.destination.is_some_and(|destination| destination != site.settings.where_articles_go()) {
         bail!(Stop::Refused(format!("the destination has changed: it is now {}", site.settings.where_articles_go())));
-    }
-    if !newest.state.is_pending() {
-        bail!(Stop::Refused(format!("`{slug}` is {}, and has no revision in flight", newest.state)));
     }
     Ok(newest)
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::pool::PoolConnection;
 use sqlx::{PgConnection, PgPool, Postgres, Transaction};
@@ -48,6 +48,19 @@ impl Site {
         let database = Database::open(server).await?;
         let pool = database.pool.clone();
         Ok(Self { settings: Arc::new(settings), clock, calendar: Calendar(timezone), quota, pool, database })
+    }
+
+    /// The site under its settings as they are now. A server that kept the old ones would publish by a limit that is gone.
+    pub fn reloaded(&self) -> Result<Self> {
+        let root = &self.settings.root;
+        let settings =
+            Settings::find(root)?.filter(|settings| settings.root == *root).context("the settings are gone")?;
+        Ok(self.under(Arc::new(settings))?)
+    }
+
+    pub(super) fn under(&self, settings: Arc<Settings>) -> Result<Self, Stop> {
+        let (quota, timezone) = settings.for_publishing()?;
+        Ok(Self { settings, quota, calendar: Calendar(timezone), ..self.clone() })
     }
 
     /// A connection, for reading and for writes that change no state.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Parcel, Publisher};
+use super::{Parcel, Preview, Publisher, Writers};
 use crate::config::destinations::DevtoSettings;
 use crate::domain::delivery::{Part, Place};
 use crate::domain::finding::{Check, Finding};
@@ -125,7 +125,12 @@ impl Devto {
 fn fields(post: &Post, parcel: &Parcel<'_>, published: bool) -> Value {
     let mut fields = json!(post);
     fields["published"] = json!(published);
-    fields["ai_disclosure_level"] = json!(if parcel.by_person { "not_disclosed" } else { "fully_autonomous" });
+    fields["ai_disclosure_level"] = json!(match parcel.written_by {
+        Writers::Agent => "fully_autonomous",
+        Writers::Both => "some_ai",
+        // That a person submitted it says nothing of the tools that they used.
+        Writers::Person => "not_disclosed",
+    });
     if let Some(original) = &parcel.original {
         fields["canonical_url"] = json!(original);
     }
@@ -149,6 +154,15 @@ impl Publisher for Devto {
     fn objection(&self, parcel: &Parcel<'_>) -> Option<Finding> {
         let unfit = Post::of(parcel.draft).err().map(|why| Finding::error(Check::Live, "undeliverable", why));
         unfit.or_else(|| self.key().err().map(|stop| Finding::hold(Check::Live, "blocked", stop.to_string())))
+    }
+
+    fn preview(&self, parcel: &Parcel<'_>) -> Result<Preview> {
+        let fields = fields(&Post::of(parcel.draft).map_err(Stop::Refused)?, parcel, true);
+        let address = parcel
+            .place
+            .as_ref()
+            .map_or_else(|| self.settings.api_url.origin().ascii_serialization(), |place| place.url.clone());
+        Ok(Preview { address, text: format!("{fields:#}") })
     }
 
     async fn inventory(&self) -> Result<BTreeSet<String>> {

@@ -12,7 +12,7 @@ use chrono_tz::Tz;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Parcel, Publisher, disk};
+use super::{Parcel, Preview, Publisher, disk};
 use crate::config::Settings;
 use crate::domain::article::Article;
 use crate::domain::delivery::{Part, Place};
@@ -139,6 +139,12 @@ impl Publisher for Folder {
             Some(Stop::Refused(why)) => Finding::error(Check::Live, "undeliverable", why),
             _ => Finding::hold(Check::Live, "blocked", format!("{error:#}")),
         })
+    }
+
+    fn preview(&self, parcel: &Parcel<'_>) -> Result<Preview> {
+        let Files { url, mut contents, .. } = self.files(parcel)?;
+        let (_, page) = contents.pop().context("a parcel has a page")?;
+        Ok(Preview { address: self.settings.absolute(&url), text: String::from_utf8(page.into_owned())? })
     }
 
     async fn inventory(&self) -> Result<BTreeSet<String>> {

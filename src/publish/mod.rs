@@ -36,7 +36,23 @@ pub struct Parcel<'a> {
     pub place: Option<Place>,
     /// Its URL at the first destination, when this is a further one.
     pub original: Option<String>,
-    pub by_person: bool,
+    pub written_by: Writers,
+}
+
+/// Who had a hand in a text, for a platform that asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writers {
+    Agent,
+    Person,
+    Both,
+}
+
+/// A parcel as its destination would get it.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    /// The page's URL, or the platform's where the platform chooses it.
+    pub address: String,
+    pub text: String,
 }
 
 /// A process can die between any two calls, so every one of them may be repeated with no second effect.
@@ -44,6 +60,9 @@ pub struct Parcel<'a> {
 pub trait Publisher: Send + Sync {
     /// Why the parcel cannot go here: an error if it never can, a hold if it cannot yet. It uses no network.
     fn objection(&self, parcel: &Parcel<'_>) -> Option<Finding>;
+
+    /// What [`Publisher::put`] would send. It uses no network.
+    fn preview(&self, parcel: &Parcel<'_>) -> Result<Preview>;
 
     /// The locators of everything that is up, whoever put it there.
     async fn inventory(&self) -> Result<BTreeSet<String>>;

@@ -1,5 +1,6 @@
 //! What copydesk offers over HTTP, on a port or a Unix socket.
 
+mod desk;
 pub mod gateway;
 mod listener;
 
@@ -16,7 +17,7 @@ pub fn agent_routes(gateway: &Gateway) -> Router {
 
 /// Everything that `copydesk serve` offers.
 pub fn routes(gateway: &Gateway) -> Router {
-    agent_routes(gateway)
+    agent_routes(gateway).merge(desk::routes(&gateway.site))
 }
 
 /// The token in an `Authorization: Bearer` header.

@@ -39,6 +39,14 @@ impl Address {
         Ok(Self { options: url.as_str().parse()?, url, _socket_folder: opened.map(Arc::new) })
     }
 
+    /// The same server, in a schema whose contents need not outlive a crash.
+    pub fn scratch_in(&self, schema: &str) -> Self {
+        Self {
+            options: self.options.clone().options([("search_path", schema), ("synchronous_commit", "off")]),
+            ..self.clone()
+        }
+    }
+
     /// With its password.
     pub fn url(&self) -> &Url {
         &self.url

@@ -10,7 +10,7 @@ use crate::domain::lifecycle::{Standing, State};
 use crate::domain::stop::Stop;
 use crate::pipeline::{Site, authorship, no_such_slug};
 pub use crate::store::history::Event;
-use crate::store::{deliveries, history, pages, results, revisions, standings};
+use crate::store::{deliveries, history, pages, results, reviews, revisions, standings};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ArticleView {
@@ -22,6 +22,11 @@ pub struct ArticleView {
     pub next: Option<String>,
     /// The revision that readers see, which a correction has not replaced yet.
     pub live_revision: Option<i64>,
+    pub is_newest: bool,
+    /// The slug was retracted.
+    pub is_closed: bool,
+    /// It has an unspent approval for the destinations as they are now.
+    pub is_approved: bool,
     pub checks: Vec<CheckView>,
     pub authors: Vec<Share>,
     pub destinations: Vec<DestinationView>,
@@ -108,6 +113,11 @@ pub async fn article(site: &Site, slug: &str, revision: Option<i64>) -> Result<A
     Ok(ArticleView {
         why,
         next,
+        is_newest: current.last().is_some_and(|newest| newest.revision == standing.revision),
+        is_closed,
+        is_approved: !reviews::approved(&mut conn, &[standing.revision], &site.settings.where_articles_go())
+            .await?
+            .is_empty(),
         live_revision: current.iter().find(|standing| standing.state == State::Published).map(|live| live.revision),
         checks: results::latest(&mut conn, standing.revision).await?.into_iter().map(Into::into).collect(),
         authors: authorship::shares(&mut conn, standing.revision).await?,

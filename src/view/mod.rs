@@ -2,6 +2,8 @@
 
 pub mod article;
 pub mod evidence;
+pub mod outgoing;
+pub mod overview;
 pub mod status;
 
 use anyhow::Result;

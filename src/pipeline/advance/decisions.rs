@@ -4,7 +4,7 @@ use anyhow::Result;
 use chrono::{DateTime, NaiveDate, Utc};
 
 use crate::domain::finding::{Outcome, Severity};
-use crate::domain::lifecycle::{DAYS_OF_TRIES, Hold, Standing, State, Transition, gravest, summarise};
+use crate::domain::lifecycle::{DAYS_OF_TRIES, Hold, RAN_OUT, Standing, State, Transition, gravest, summarise};
 use crate::pipeline::progress::Progress;
 use crate::pipeline::{PIPELINE, Turn};
 use crate::store::{history, results};
@@ -48,8 +48,7 @@ impl<'a> Decisions<'a> {
                     Wait::Until(next_try_at) => Hold { next_try_at, ..hold },
                 };
                 if hold.has_run_out() {
-                    let reason =
-                        format!("could not tell on {DAYS_OF_TRIES} different days; {}", summarise(finding, count));
+                    let reason = format!("{RAN_OUT} on {DAYS_OF_TRIES} different days; {}", summarise(finding, count));
                     self.send(standing, State::Quarantined, Some(reason));
                 } else if standing.hold.as_ref() != Some(&hold) {
                     self.holds.push((standing.revision, hold));

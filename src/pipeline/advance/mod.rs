@@ -13,7 +13,7 @@ use super::delivery::Courier;
 use super::examine::{self, Examiner};
 use super::lease::Holder;
 use super::progress::{Progress, Watcher};
-use super::{Site, quarantine};
+use super::{Site, messages, quarantine};
 use crate::domain::delivery::digest;
 use crate::domain::lifecycle::{Standing, State};
 use crate::domain::stop::Stop;
@@ -50,9 +50,14 @@ pub async fn advance(site: &Site, scope: Scope<'_>, watcher: &dyn Watcher) -> Re
     }
     let mut holder = Holder::new(site).await?;
     decide(site, scope, &mut holder, watcher, &mut progress).await?;
-    if scope.to == State::Published {
-        Courier::new(site, &mut holder, watcher, &mut progress)?.deliver().await?;
-    }
+    let delivering = async {
+        match scope.to {
+            State::Published => Courier::new(site, &mut holder, watcher, &mut progress)?.deliver().await,
+            _ => Ok(()),
+        }
+    };
+    let (delivered, asked) = tokio::join!(delivering, messages::ask_for_approvals(site));
+    delivered.and(asked)?;
     holder.close().await?;
     Ok(progress)
 }

@@ -7,11 +7,12 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 
 use crate::domain::article::Draft;
+use crate::domain::authorship::Author;
 use crate::domain::delivery::Page;
 use crate::domain::lifecycle::Standing;
 use crate::domain::page::Dates;
-use crate::pipeline::Site;
-use crate::publish::Parcel;
+use crate::pipeline::{Site, authorship};
+use crate::publish::{Parcel, Preview, Writers};
 use crate::store::column::column;
 use crate::store::{pages, revisions};
 
@@ -19,7 +20,7 @@ pub struct Load(HashMap<i64, Item>);
 
 struct Item {
     draft: Draft,
-    by_person: bool,
+    written_by: Writers,
     page: Option<Page>,
     original: Option<String>,
 }
@@ -36,11 +37,17 @@ impl Load {
                 originals.insert(page.slug, site.settings.absolute(&page.place.url));
             }
         }
-        let item = |(standing, draft): (&&Standing, Draft)| {
+        let mut items = HashMap::new();
+        for (standing, draft) in standings.iter().zip(drafts) {
+            let written_by = match (&standing.task, standing.previous) {
+                (Some(_), _) => Writers::Agent,
+                (None, Some(_)) if is_partly_a_models(conn, standing).await? => Writers::Both,
+                (None, _) => Writers::Person,
+            };
             let (page, original) = (here.remove(&standing.slug), originals.remove(&standing.slug));
-            (standing.revision, Item { draft, by_person: standing.task.is_none(), page, original })
-        };
-        Ok(Self(standings.iter().zip(drafts).map(item).collect()))
+            items.insert(standing.revision, Item { draft, written_by, page, original });
+        }
+        Ok(Self(items))
     }
 
     pub fn page(&self, revision: i64) -> Option<&Page> {
@@ -49,7 +56,7 @@ impl Load {
 
     /// The page is dated by the start of its delivery, so that every attempt writes the same bytes.
     pub fn parcel(&self, revision: i64, begun_at: DateTime<Utc>) -> Parcel<'_> {
-        let Item { draft, by_person, page, original } = &self.0[&revision];
+        let Item { draft, written_by, page, original } = &self.0[&revision];
         let earlier = page.as_ref().filter(|page| page.revision.is_some());
         // An imported page may state no date, and is older than its correction all the same.
         let published = earlier.map_or(begun_at, |page| page.published_at.unwrap_or(DateTime::UNIX_EPOCH));
@@ -59,7 +66,25 @@ impl Load {
             is_correction: earlier.is_some(),
             place: page.as_ref().map(|page| page.place.clone()),
             original: original.clone(),
-            by_person: *by_person,
+            written_by: *written_by,
         }
     }
+}
+
+async fn is_partly_a_models(conn: &mut PgConnection, standing: &Standing) -> Result<bool> {
+    let shares = authorship::shares(conn, standing.revision).await?;
+    Ok(shares.into_iter().any(|share| Author::new(share.kind, share.author).is_model()))
+}
+
+/// What each destination that can take the revision would get, were its delivery to begin now.
+pub async fn preview(site: &Site, standing: &Standing) -> Result<Vec<Preview>> {
+    let mut conn = site.conn().await?;
+    let mut previews: Vec<Preview> = Vec::new();
+    for outlet in site.outlets().iter().take(site.settings.destinations().len()) {
+        let load = Load::of(site, &mut conn, outlet.name, &[standing]).await?;
+        let parcel = load.parcel(standing.revision, site.clock.now());
+        let original = parcel.original.clone().or_else(|| previews.first().map(|first| first.address.clone()));
+        previews.extend(outlet.publisher.preview(&Parcel { original, ..parcel }));
+    }
+    Ok(previews)
 }

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 pub(super) use self::load::Load;
+pub use self::load::preview;
 use super::lease::Holder;
 use super::progress::{Progress, Watcher};
 use super::{Site, chunk, sitemap};
