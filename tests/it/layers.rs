@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 8] = [
     &["server"],
     &["view"],
     &["pipeline"],
-    &["store", "fetch", "publish", "drafts"],
+    &["store", "fetch", "publish", "notify", "drafts"],
     &["config", "clock", "http"],
     &["domain"],
 ];

@@ -11,3 +11,4 @@ mod pipeline;
 mod publishing;
 mod sites;
 mod text;
+mod watch;

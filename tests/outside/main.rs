@@ -4,3 +4,4 @@ mod agents;
 #[path = "../it/harness/mod.rs"]
 pub mod harness;
 mod sites;
+mod watch;

@@ -64,7 +64,7 @@ async fn a_clock_that_jumps_back_changes_nothing_and_opens_no_slot() {
     desk.nightly().await;
 
     desk.at("1970-01-01T00:00:00Z");
-    let error = nightly(&desk.site().await, &()).await.err().unwrap().to_string();
+    let error = nightly(&desk.site().await, &(), async { Ok(()) }).await.err().unwrap().to_string();
     assert!(error.contains("the clock reads 1970-01-01") && error.contains("2026-12-28"), "{error}");
     // Within the tolerance between hosts, but in the week before.
     desk.at("2026-12-27T23:58:00+01:00");

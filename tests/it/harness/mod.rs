@@ -1,6 +1,7 @@
 //! A scratch site on real Postgres, driven through the library or the binary.
 
 pub mod account;
+pub mod browser;
 pub mod platform;
 pub mod postgres;
 mod ran;
@@ -34,6 +35,8 @@ pub use self::ran::Ran;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_copydesk");
 pub const EDITOR: Person<'static> = Person { name: "editor", reason: Some("a test says so") };
+
+pub const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0\x1f\x15\xc4\x89";
 
 const SETTINGS: &str = r#"
 [site]
@@ -227,8 +230,9 @@ impl Desk {
         report
     }
 
+    /// Runs a batch, without its drill.
     pub async fn troubled_nightly(&self) -> Report {
-        match nightly(&self.site().await, &()).await.unwrap() {
+        match nightly(&self.site().await, &(), async { Ok(()) }).await.unwrap() {
             Night::Done(report) => *report,
             Night::Busy(held) => panic!("another batch is running: {held:?}"),
         }
@@ -262,7 +266,14 @@ impl Desk {
 
     /// The codes of the faults that `status` reports.
     pub async fn faults(&self) -> Vec<&'static str> {
-        view::status::status(&self.site().await).await.unwrap().faults.iter().map(|fault| fault.code).collect()
+        view::status::status(&self.site().await)
+            .await
+            .unwrap()
+            .health
+            .faults
+            .iter()
+            .map(|fault| fault.code.into())
+            .collect()
     }
 }
 

@@ -9,9 +9,7 @@ use copydesk::pipeline::submit::{Answer, Submission};
 use serde_json::json;
 
 use crate::harness::web::Web;
-use crate::harness::{Desk, article, article_saying};
-
-const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0\x1f\x15\xc4\x89";
+use crate::harness::{Desk, PNG, article, article_saying};
 
 #[track_caller]
 fn revision(answer: Answer) -> i64 {

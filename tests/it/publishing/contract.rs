@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use copydesk::domain::article::{Article, Draft};
 use copydesk::domain::delivery::Place;
 use copydesk::domain::page::Dates;
-use copydesk::publish::{Parcel, Publisher, outlets};
+use copydesk::publish::{Parcel, Publisher, Writers, outlets};
 
 use crate::harness::platform::Platform;
 use crate::harness::{Desk, article_saying};
@@ -17,7 +17,7 @@ fn draft(body: &str) -> Draft {
 fn parcel<'a>(draft: &'a Draft, place: Option<&Place>) -> Parcel<'a> {
     let date = "2027-01-02T02:30:00Z".parse().unwrap();
     let dates = Dates { published: date, updated: date };
-    Parcel { draft, dates, is_correction: false, place: place.cloned(), original: None, by_person: false }
+    Parcel { draft, dates, is_correction: false, place: place.cloned(), original: None, written_by: Writers::Agent }
 }
 
 async fn deliver(publisher: &dyn Publisher, parcel: Parcel<'_>) -> Place {
