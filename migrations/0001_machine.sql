@@ -257,6 +257,7 @@ $$;
 -- One row. Whoever changes a state locks it first, so the quota is counted and taken in one step.
 CREATE TABLE site (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    first_seen_at timestamptz,
     -- The latest time that the pipeline has acted at. A clock far behind it is wrong.
     last_seen_at timestamptz,
     -- The digest of the sitemap when the deploy command last succeeded.

@@ -120,7 +120,9 @@ impl Output {
     /// Reports an error that ends the command.
     pub fn fail(self, error: &anyhow::Error) -> Exit {
         let exit = error.downcast_ref::<Stop>().map_or(Exit::Broken, Exit::from);
-        let message = format!("{error:#}");
+        // Some libraries put an error's cause in its own message too.
+        let add = |all: String, cause: String| if all.ends_with(&cause) { all } else { format!("{all}: {cause}") };
+        let message = error.chain().map(ToString::to_string).reduce(add).unwrap_or_default();
         let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", printable(&message));
         if self.format == Format::Json {
             self.emit(&serde_json::json!({ "error": exit, "message": message }), String::new);

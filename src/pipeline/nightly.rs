@@ -52,14 +52,14 @@ pub struct Record {
 pub async fn nightly(site: &Site, watcher: &dyn Watcher, drill: impl Future<Output = Result<()>>) -> Result<Night> {
     site.ensure_nothing_is_exposed()?;
     // A wrong clock is found before anything is done.
-    let started_at = site.turn().await?.now;
+    site.turn().await?.commit().await?;
     let mut batch_holder = Holder::new(site).await?;
     if !batch_holder.take(LEASE, LONGEST_BATCH).await? {
         return Ok(Night::Busy(lease::current(site, LEASE).await?));
     }
     let mut conn = site.conn().await?;
     let last_digest = batches::last_ended(&mut conn).await?.and_then(|batch| batch.ended_at);
-    let batch = batches::start(&mut conn, started_at).await?;
+    let batch = batches::start(&mut conn, site.clock.now()).await?;
     drop(conn);
 
     let mut report = Report::default();

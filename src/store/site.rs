@@ -20,7 +20,7 @@ pub async fn lock(conn: &mut PgConnection) -> Result<Memory> {
 }
 
 pub async fn see(conn: &mut PgConnection, now: DateTime<Utc>) -> Result<()> {
-    let update = sqlx::query("UPDATE site SET last_seen_at = $1");
+    let update = sqlx::query("UPDATE site SET first_seen_at = least(first_seen_at, $1), last_seen_at = $1");
     update.bind(now).execute(conn).await?;
     Ok(())
 }
