@@ -35,7 +35,9 @@ impl Shell<'_> {
             "eval" => self.run(program, &joined(arguments), input),
             "trap" => self.run(program, &joined(arguments.get(..1).unwrap_or_default()), input),
             "echo" | "printf" => {
-                let printed = joined(&arguments[texts.iter().take_while(|text| text.starts_with('-')).count()..]);
+                let printed = joined(
+                    &arguments[texts.iter().take_while(|text| is_one_of(text, "-n -e -E -ne -en --")).count()..],
+                );
                 Ok(printed.with_text(&(programs::unescaped(printed.text.trim_start_matches("%s\\n")) + "\n")))
             }
             "crontab" => self.crontab(arguments, &texts, input),
@@ -154,7 +156,7 @@ impl Shell<'_> {
         if let Some(credential) = output.credential.as_ref().filter(|_| programs::sends(program, texts)) {
             return Err(sends_credential(credential));
         }
-        if !is_one_of(program, "cat tee") {
+        if !is_one_of(program, "cat tee cp mv install ln") {
             output.text = UNKNOWN.to_owned();
         }
         match program {

@@ -140,8 +140,9 @@ impl Subject<'_> {
             ("name", _) => undated.to_owned(),
             ("title", Generator::Jekyll) => jekyll_words(self.slug.unwrap_or(undated), "._~!$&'()+,;=@"),
             ("slug", Generator::Jekyll) => jekyll_words(self.slug.unwrap_or(undated), "").to_lowercase(),
-            ("title", Generator::Hugo) => self.title.trim().to_owned(),
-            ("slug", Generator::Hugo) => self.slug.unwrap_or(self.title.trim()).to_owned(),
+            // Hugo decodes these as it would a query, so a plus is a space.
+            ("title", Generator::Hugo) => self.title.replace('+', " ").trim().to_owned(),
+            ("slug", Generator::Hugo) => self.slug.unwrap_or(self.title).replace('+', " ").trim().to_owned(),
             ("title", _) => slug::slugify(self.title),
             ("id", _) => self.slug.map_or_else(|| self.astro_id(), str::to_owned),
             ("slug", _) => self.slug.unwrap_or(undated).to_owned(),

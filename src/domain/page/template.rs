@@ -46,7 +46,7 @@ pub(super) struct Call<'a> {
     name: &'a str,
     closes: bool,
     arguments: &'a str,
-    /// Whether it closes something that was never opened.
+    /// Whether it lacks its other half, which would break the build.
     is_stray: bool,
 }
 
@@ -62,7 +62,7 @@ impl Call<'_> {
                 .expect("a valid pattern")
         });
         if self.is_stray {
-            Some("closes a shortcode that was never opened")
+            Some("lacks its opening or its closing half")
         } else if self.arguments.matches('"').count() % 2 == 1 {
             Some("has a quotation mark that is never closed")
         } else if ACTIVE.is_match(self.arguments) {
@@ -95,7 +95,7 @@ pub(super) fn calls(markdown: &str, generator: Generator) -> Vec<Call<'_>> {
     let code = Code::in_markdown(markdown);
     let mut found: Vec<_> = syntaxes.iter().flat_map(|syntax| syntax.captures_iter(markdown)).collect();
     found.sort_by_key(|call| call.get_match().start());
-    let (mut calls, mut open) = (Vec::<Call>::new(), BTreeMap::<&str, usize>::new());
+    let (mut calls, mut open) = (Vec::<Call>::new(), BTreeMap::<&str, Vec<usize>>::new());
     for call in found {
         let range = call.get_match().range();
         if code.covers(range.start) || calls.last().is_some_and(|last| last.range.end > range.start) {
@@ -104,10 +104,18 @@ pub(super) fn calls(markdown: &str, generator: Generator) -> Vec<Call<'_>> {
         let first: usize = if call.get(2).is_some() { 1 } else { 4 };
         let part = |index: usize| call.get(first + index).map_or("", |part| part.as_str());
         let (closes, name) = (!part(0).is_empty(), part(1));
-        let depth = open.entry(name).or_default();
-        let is_stray = closes && *depth == 0;
-        *depth = if closes { depth.saturating_sub(1) } else { *depth + 1 };
+        let unclosed = open.entry(name).or_default();
+        let is_stray = closes && unclosed.pop().is_none();
+        if !closes && !part(2).trim_end().ends_with('/') {
+            unclosed.push(calls.len());
+        }
         calls.push(Call { range, name, closes, arguments: part(2), is_stray });
+    }
+    // Which shortcodes come in pairs is the theme's to say. The article's other calls and the built-in ones show it.
+    let paired: BTreeSet<_> =
+        calls.iter().filter(|call| call.closes).map(|call| call.name).chain(["highlight"]).collect();
+    for index in paired.iter().filter_map(|name| open.get(name)).flatten() {
+        calls[*index].is_stray = true;
     }
     calls
 }
@@ -132,7 +140,7 @@ pub fn template_findings(article: &Article, generator: Generator, rules: &Markup
             _ if name == "raw" => error("shortcode", "`raw` would show on the page: copydesk escapes code itself")
                 .help("remove `{% raw %}` and `{% endraw %}`, and keep template syntax inside backticks"),
             Some(fault) if is_listed => error("shortcode", &format!("this `{name}` {fault}"))
-                .help("pair each closing shortcode with an opening one, and give plain words and addresses in quotes"),
+                .help("close each shortcode that you open, and give plain words and addresses in quotes"),
             _ => error("shortcode", &format!("`{name}` is not among this site's allowed shortcodes")).help(format!(
                 "remove it, or put it in backticks to show it as text; the operator can add \"{name}\" to `[markup] shortcodes`"
             )),

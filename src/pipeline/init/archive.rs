@@ -14,16 +14,16 @@ use crate::domain::article::Article;
 use crate::domain::page::{Generator, shortcodes_used, spelt_keys};
 use crate::drafts;
 
-/// Liquid's and Nunjucks's own tags, which would let an article compute or read other files.
-const PROGRAMMING: &str = "assign break call capture case comment continue cycle echo elif else elsif extends for from \
-    if import include include_relative layout liquid macro raw render set tablerow unless when";
+/// Built-in tags that let an article compute, read other files or settings, or fail the build with a wrong name.
+const POWERFUL: &str = "assign break call capture case continue cycle echo elif else elsif extends for from if import \
+    include include_relative layout link liquid macro param post_url ref relref render set tablerow unless when";
 
 #[derive(Debug, Default)]
 pub struct Archive {
     pub articles: usize,
     pub shortcodes: BTreeSet<String>,
     /// Tags that the archive uses but that are too powerful to propose.
-    pub programming: BTreeSet<String>,
+    pub powerful: BTreeSet<String>,
     pub embed_hosts: BTreeSet<String>,
     /// For each key as it is spelt, how often it has each value, written as JSON.
     keys: BTreeMap<String, BTreeMap<String, usize>>,
@@ -42,9 +42,9 @@ impl Archive {
 
     fn note(&mut self, article: &Article, generator: Generator) {
         self.articles += 1;
-        for name in shortcodes_used(article, generator) {
-            let programs = generator != Generator::Hugo && PROGRAMMING.split_whitespace().any(|tag| tag == name);
-            if programs { &mut self.programming } else { &mut self.shortcodes }.insert(name.to_owned());
+        for name in shortcodes_used(article, generator).into_iter().filter(|name| *name != "raw") {
+            let is_powerful = POWERFUL.split_whitespace().any(|tag| tag == name);
+            if is_powerful { &mut self.powerful } else { &mut self.shortcodes }.insert(name.to_owned());
         }
         for (key, value) in spelt_keys(article) {
             *self.keys.entry(key.to_owned()).or_default().entry(value.to_string()).or_default() += 1;

@@ -1,6 +1,7 @@
 //! The rules that keep drafts and secrets out of git and out of the generator's sight.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -22,7 +23,17 @@ pub fn add_rules(settings: &Settings, found: &Found, done: &mut Done) -> Result<
         let old = text(&settings.path(name))?;
         let new = change(old.as_deref().unwrap_or_default());
         if old.as_ref() != Some(&new) {
-            fs::write(settings.path(name), new).with_context(|| format!("cannot write {}", name.display()))?;
+            let path = settings.path(name);
+            // Appending leaves the operator's bytes alone, whatever their encoding.
+            let written = match new.strip_prefix(old.as_deref().unwrap_or_default()) {
+                Some(added) => File::options()
+                    .create(true)
+                    .append(true)
+                    .open(path)
+                    .and_then(|mut file| file.write_all(added.as_bytes())),
+                None => fs::write(path, &new),
+            };
+            written.with_context(|| format!("cannot write {}", name.display()))?;
             if old.is_some() { &mut done.extended } else { &mut done.created }.push(slashed(name));
         }
         Ok(())

@@ -59,10 +59,9 @@ impl Plan {
                  `eleventyConfig.addPassthroughCopy({{ \"{static_folder}\": \"/\" }})`"
             ));
         }
-        if archive.programming.iter().any(|tag| tag != "raw") {
-            let tags = archive.programming.iter().filter(|tag| *tag != "raw").cloned().collect::<Vec<_>>().join(", ");
-            advice
-                .push(format!("the archive also uses {tags}, left out of `shortcodes`: they let an article run code"));
+        if !archive.powerful.is_empty() {
+            let tags = archive.powerful.iter().cloned().collect::<Vec<_>>().join(", ");
+            advice.push(format!("{tags}: left out of `shortcodes`, since a draft could break the build or read files"));
         }
         let key = |candidates: &[&str]| archive.commonest_key(candidates).unwrap_or_else(|| candidates[0].to_owned());
         let (date_key, updated_key) = (key(conventions.date_keys), key(conventions.updated_keys));
@@ -102,7 +101,7 @@ impl Plan {
     /// The text of `copydesk.toml`.
     pub fn render(&self) -> String {
         let fixed_keys: Vec<_> =
-            self.front_matter.iter().map(|(key, value)| format!("{key} = {}", toml(value))).collect();
+            self.front_matter.iter().map(|(key, value)| format!("{key} = {}\n", toml(value))).collect();
         let generator_settings = format!(
             include_str!("generator.toml"),
             generator = toml(&self.generator),
@@ -110,7 +109,7 @@ impl Plan {
             images_url = toml(&self.images_url),
             date_key = toml(&self.date_key),
             updated_key = toml(&self.updated_key),
-            front_matter = fixed_keys.join("\n"),
+            front_matter = fixed_keys.concat(),
         );
         format!(
             include_str!("copydesk.toml"),
