@@ -20,7 +20,7 @@ pub struct Adopted {
 }
 
 impl Layout {
-    /// Reads the page in `file`, which is relative to the site's root, as the generator does.
+    /// Reads the page in `file`, which lies in the content folder and is named from the site's root, as the generator does.
     pub fn adopt(&self, article: &Article, file: &str) -> Adopted {
         let conventions = self.generator.conventions();
         let (file, language) = self.without_language(file);
@@ -76,7 +76,6 @@ impl Layout {
         published: Option<DateTime<Utc>>,
     ) -> String {
         let stated = self.generator.conventions().url_key.and_then(|key| text_of(article, key));
-        let is_post = self.holds(file) || (self.generator == Generator::Jekyll && file.contains("_posts/"));
         match (stated, self.generator) {
             (Some(template), Generator::Eleventy) if template.contains("{{") => {
                 subject.address(UrlPattern::from_eleventy(template).as_ref().unwrap_or(&self.url_pattern).as_str())
@@ -84,12 +83,7 @@ impl Layout {
             (Some(pattern), _) if pattern.contains(':') => subject.address(pattern),
             (Some(path), _) => tidy(path, self.generator),
             (None, Generator::None) => self.new_address(article, published.unwrap_or_default(), file),
-            (None, _) if is_post => subject.address(self.url_pattern.as_str()),
-            (None, Generator::Jekyll) if !self.url_pattern.as_str().ends_with('/') && !file.contains("index.") => {
-                subject.address("/:folders/:filename.html")
-            }
-            (None, Generator::Hugo) => subject.address(Generator::Hugo.conventions().url_pattern),
-            (None, _) => subject.address("/:folders/:filename/"),
+            (None, _) => subject.address(self.url_pattern.as_str()),
         }
     }
 
@@ -110,17 +104,12 @@ impl Layout {
         }
     }
 
-    fn holds(&self, file: &str) -> bool {
-        self.content.is_empty() || file.strip_prefix(&self.content).is_some_and(|rest| rest.starts_with('/'))
-    }
-
     /// The folders that lead to a page within the generator's content, and the page's name.
     pub(super) fn locate<'a>(&self, file: &'a str) -> (Vec<&'a str>, &'a str) {
         let mut parts: Vec<_> = file.rsplit_once('.').map_or(file, |(stem, _)| stem).split('/').collect();
         let depth = self.content.split('/').filter(|part| !part.is_empty()).count();
         let outer = match self.generator {
             Generator::Jekyll => 0,
-            Generator::Astro if !self.holds(file) => 2,
             Generator::None | Generator::Astro => depth,
             // The content folder is a section, or the whole of the content if it stands at the top.
             Generator::Hugo => depth.saturating_sub(1).max(1),

@@ -6,13 +6,22 @@ use self::story::{Stack, tell};
 
 #[tokio::test]
 async fn hugo_builds_what_was_checked_and_nothing_else() {
+    hugo("").await;
+}
+
+#[tokio::test]
+async fn hugo_does_so_with_permalinks_made_of_dates_and_titles() {
+    hugo("[permalinks]\nposts = '/:year/:month/:slug/'").await;
+}
+
+async fn hugo(permalinks: &str) {
+    let config = format!(
+        "baseURL = 'BASE_URL'\ntimeZone = 'Europe/Madrid'\ndisableKinds = ['taxonomy', 'term']\n\
+         [languages.en]\nweight = 1\n[languages.fr]\nweight = 2\n{permalinks}"
+    );
     tell(Stack {
         files: &[
-            (
-                "hugo.toml",
-                "baseURL = 'BASE_URL'\ntimeZone = 'Europe/Madrid'\ndisableKinds = ['taxonomy', 'term']\n\
-                 [permalinks]\nposts = '/:year/:month/:slug/'\n[languages.en]\nweight = 1\n[languages.fr]\nweight = 2",
-            ),
+            ("hugo.toml", &config),
             ("layouts/_default/single.html", "<!doctype html><meta charset=utf-8><h1>{{ .Title }}</h1>{{ .Content }}"),
             ("layouts/shortcodes/note.html", "<aside>{{ .Get 0 }}</aside>"),
         ],
@@ -22,7 +31,7 @@ async fn hugo_builds_what_was_checked_and_nothing_else() {
             ("content/posts/b.fr.md", "title: Nommé\ndate: 2021-05-06"),
             ("content/posts/bundle/index.md", "title: A bundle\npublishDate: 2022-07-08 10:00:00"),
             ("content/posts/c.md", "title: Moved\ndate: 2021-05-06\nurl: /Else/where"),
-            ("content/notes/deep/My Note.md", "title: Elsewhere"),
+            ("content/posts/deep/My Note.md", "title: Deeper\ndate: 2021-05-06"),
         ],
         hidden: ("content/posts/d.md", "title: Unfinished\ndraft: true"),
         shortcode: ("{{< note \"Slack water\" >}}", "<aside>Slack water</aside>"),
