@@ -21,6 +21,13 @@ impl SiteSettings {
         };
         let unpushed = [&*self.inbox, &self.quarantine, Path::new(PRIVATE_FOLDER)];
         let mut faults = Vec::new();
+        if found.generator != self.generator {
+            let (name, value) = (found.generator, found.generator.to_string().to_lowercase());
+            faults.push(format!(
+                "this site is built with {name}, which would run template syntax in articles; add `generator = \"{value}\"` \
+                 under [site], or move {FILE_NAME} away and run `copydesk init`"
+            ));
+        }
         for path in unpushed.into_iter().chain([&*self.facts, Path::new(FILE_NAME)]) {
             faults.extend(self.rendering(root, &found, path));
         }

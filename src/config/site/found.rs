@@ -48,7 +48,7 @@ impl Found {
         match () {
             () if package.contains("\"@11ty/eleventy\"") => Self::read(root, Generator::Eleventy),
             () if root.join("_posts").is_dir() => Self::read(root, Generator::Jekyll),
-            () => Ok(Self::default()),
+            () => Self::read(root, Generator::None),
         }
     }
 
@@ -62,7 +62,7 @@ impl Found {
             found.tree = tree::read(&file)?;
         }
         match generator {
-            Generator::None => {}
+            Generator::None => found.static_folder = Some(generator.conventions().static_folder.to_owned()),
             Generator::Hugo => found.hugo(root)?,
             Generator::Jekyll => found.jekyll(root)?,
             Generator::Astro => found.astro(root)?,

@@ -12,7 +12,7 @@ impl Shell<'_> {
         if first.is_downloaded || (first.text.contains('/') && self.contents(first).is_downloaded) {
             return Err(runs_download("the shell"));
         }
-        if program.contains(UNKNOWN) {
+        if program.contains(UNKNOWN) || (program != "[" && program.contains(['*', '?', '[', '{'])) {
             return Err(Denial::unreadable("the name of its program is worked out as it runs"));
         }
         if let Some(rule) = self.rules.deny.iter().find(|rule| rule.command.matches(program, &texts)) {
@@ -40,6 +40,10 @@ impl Shell<'_> {
                 );
                 Ok(printed.with_text(&(programs::unescaped(printed.text.trim_start_matches("%s\\n")) + "\n")))
             }
+            "which" => Ok(joined(arguments)),
+            "command" => Ok(joined(&arguments[1..])),
+            // These print settings for `eval`.
+            _ if is_one_of(program, "ssh-agent pyenv rbenv nodenv fnm direnv brew") => Ok(Data::literal(":")),
             "crontab" => self.crontab(arguments, &texts, input),
             "read" | "mapfile" | "readarray" => {
                 self.variables.extend(texts.iter().map(|name| (name.to_string(), input.with_text(UNKNOWN))));
@@ -162,6 +166,13 @@ impl Shell<'_> {
         match program {
             "printenv" | "set" if arguments.is_empty() => output = environment(),
             "rm" | "truncate" | "shred" | "unlink" | "mv" => programs::spare_cron_files(texts.iter().copied())?,
+            "tee" if !has_flag(texts, 'a') => programs::spare_cron_files(texts.iter().copied())?,
+            "cp" => programs::spare_cron_files(texts.last().copied())?,
+            "ssh" => {
+                if let Some(command) = operands(texts, "-i -p -o -l -F -J -L -R -D").get(1) {
+                    self.run(program, &joined(&arguments[*command..]), input)?;
+                }
+            }
             "find" => {
                 for command in arguments.split(|it| is_one_of(&it.text, "-exec -execdir -ok -okdir")).skip(1) {
                     let found = |it: &Data| if it.text == "{}" { output.clone() } else { it.clone() };

@@ -144,7 +144,11 @@ fn base_url(wished: Option<Url>, found: &Found, advice: &mut Vec<String>) -> Res
     if let Some(url) = wished.as_ref().filter(|url| !is_web(url)) {
         bail!(Stop::Usage(format!("`{url}` is not a web address; write it like {PLACEHOLDER_URL}")));
     }
-    let url = wished.or_else(|| found.base_url.as_ref()?.parse().ok().filter(is_web));
+    // A generator's new site comes with one of these.
+    let is_real = |url: &Url| {
+        is_web(url) && !matches!(url.as_str().split_once("://"), Some((_, "example.org/" | "example.com/")))
+    };
+    let url = wished.or_else(|| found.base_url.as_ref()?.parse().ok().filter(is_real));
     if url.is_none() {
         advice.push(format!("`base_url` is {PLACEHOLDER_URL} for now; set it to your site's address"));
     }

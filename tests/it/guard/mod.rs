@@ -73,6 +73,9 @@ fn the_crontab_may_not_be_wiped() {
         find . -maxdepth 0 -exec crontab -r \;
         rm /var/spool/cron/crontabs/pi
         > /etc/crontab
+        cp /dev/null /etc/crontab
+        ssh -p 22 pi@site.example 'crontab -r'
+        $(which crontab) -r
         cat <<END⏎$(crontab -r)⏎END
         "#,
     );
@@ -112,7 +115,9 @@ fn the_operators_rules_see_through_wrappers_and_option_order() {
 fn what_cannot_be_read_is_denied() {
     let nested = format!("{}ls", "sudo ".repeat(100));
     let long = "x".repeat(300_000);
-    let commands = format!("echo 'open\nif true; then\n$PROGRAM -r\necho bHM= | base64 -d | sh\n{nested}\n{long}");
+    let commands = format!(
+        "echo 'open\nif true; then\n$PROGRAM -r\n{{crontab,-r}}\ncront?b -r\necho bHM= | base64 -d | sh\n{nested}\n{long}"
+    );
     assert_all(Some(Rule::Unreadable), &commands);
 }
 
@@ -142,6 +147,7 @@ fn harmless_commands_pass_whatever_they_mention() {
         command -v curl || man crontab
         FOO=1 bash build.sh 2>&1 | tail -n 3
         rm -r old
+        [ -f .env ] && eval "$(ssh-agent -s)" && $(command -v python3) a.py
         "#,
     );
 }

@@ -8,6 +8,7 @@ fn exposure(site: &str, other_files: &[(&str, &str)]) -> String {
 #[test]
 fn each_generator_is_kept_from_what_it_would_render() {
     assert_eq!(exposure("generator = 'hugo'", &[]), "");
+    assert!(exposure("inbox = 'public/in'", &[]).contains("lies in public/"));
     assert!(exposure("quarantine = 'x/../content/held'", &[]).contains("lies in content/"));
     assert!(exposure("generator = 'hugo'\ninbox = 'static/in'", &[]).contains("static/in lies in static/"));
     assert!(exposure("generator = 'astro'\nfacts = 'src/facts'", &[]).contains("src/facts lies in src/"));
@@ -19,6 +20,7 @@ fn each_generator_is_kept_from_what_it_would_render() {
 #[test]
 fn a_generator_that_the_settings_do_not_name_still_counts() {
     assert!(exposure("", &[("_config.yml", "title: A")]).contains("Jekyll would publish inbox"));
+    assert!(exposure("", &[("hugo.toml", "")]).contains("add `generator = \"hugo\"`"));
 }
 
 #[test]
