@@ -69,12 +69,12 @@ impl Digest {
             format!(
                 "Waiting: {waiting} (for a person: {person})\nFiles turned away: {turned_away}\nGate refusals: {gate_refusals}\n\
                  Degraded runs: {degraded_runs} · Failed runs: {failed_runs}\nSpend: {spend} (calls: {calls}, unpriced: {unpriced_calls})\n\
-                 Examined: {figures} figures, {links} links, {pages} pages, {brakes} brakes"
+                 Examined: figures {figures}, links {links}, pages {pages}, drills {brakes}"
             ),
             format!(
                 "En espera: {waiting} (de una persona: {person})\nArchivos rechazados: {turned_away}\nRechazos por cupo: {gate_refusals}\n\
                  Ejecuciones degradadas: {degraded_runs} · Fallidas: {failed_runs}\nGasto: {spend} (llamadas: {calls}, sin precio: {unpriced_calls})\n\
-                 Examinado: {figures} cifras, {links} enlaces, {pages} páginas, {brakes} frenos"
+                 Examinado: cifras {figures}, enlaces {links}, páginas {pages}, simulacros {brakes}"
             ),
         ));
         let is_urgent = !self.faults.is_empty();

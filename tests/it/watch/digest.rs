@@ -48,7 +48,31 @@ async fn the_digest_tells_of_the_night_with_its_zeros_and_then_starts_afresh() {
 
     let texts: Vec<_> =
         received(&hook).await.iter().map(|(_, json)| json["text"].as_str().unwrap().to_owned()).collect();
-    insta::assert_snapshot!(texts.join("\n\n"), @"");
+    insta::assert_snapshot!(texts.join("\n\n"), @"
+    example.org: the night's batch is done
+    Published: 1
+    • Notes on sound
+    Quarantined: 1
+    • Notes on dull — rejected: not our subject
+    Waiting: 1 (for a person: 0)
+    Files turned away: 0
+    Gate refusals: 2
+    Degraded runs: 1 · Failed runs: 0
+    Spend: $0.00 (calls: 0, unpriced: 0)
+    Examined: figures 1, links 1, pages 0, drills 9
+    https://desk.example/
+
+    example.org: la tanda de la noche terminó
+    Publicados: 0
+    En cuarentena: 0
+    En espera: 1 (de una persona: 0)
+    Archivos rechazados: 0
+    Rechazos por cupo: 0
+    Ejecuciones degradadas: 0 · Fallidas: 0
+    Gasto: $0.00 (llamadas: 0, sin precio: 0)
+    Examinado: cifras 0, enlaces 0, páginas 1, simulacros 9
+    https://desk.example/
+    ");
 }
 
 #[tokio::test]
