@@ -42,8 +42,8 @@ async fn newsroom() -> Desk {
         ),
         (
             "gulls",
-            "Ten ways to look at a gull",
-            "Ten ways are too many, but the gulls on the pier deserve a look.".into(),
+            "How to look at a gull",
+            "The gulls on the pier deserve a look.".into(),
         ),
         ("crossing", "The crossing gets shorter", format!("The crossing [takes 18 minutes]({source}).")),
     ] {

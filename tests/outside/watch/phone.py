@@ -12,7 +12,9 @@ NO_LOOKUPS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, NO_LOOKUPS])
-    page = browser.new_page(viewport={"width": 390, "height": 844}, device_scale_factor=2, is_mobile=True, has_touch=True)
+    page = browser.new_page(
+        viewport={"width": 390, "height": 844}, device_scale_factor=2, is_mobile=True, has_touch=True
+    )
     complaints = []
     page.on("console", lambda message: complaints.append(message.text))
 
@@ -26,6 +28,7 @@ with sync_playwright() as playwright:
     def open_article(title):
         page.goto(url)
         tap(title, "link")
+        page.wait_for_url("**/articles/*")
 
     page.goto(url)
     look("sign-in")
