@@ -198,6 +198,25 @@ fn diff(old: &str, new: &str) -> Vec<DiffLine> {
 }
 
 impl Page<'_> {
+    /// Whether the reason for its state adds anything to the few words above it and the findings below.
+    fn has_more_to_say(&self) -> bool {
+        let standing = &self.view.standing;
+        match &standing.hold {
+            Some(hold) if hold.check == Check::Approval => standing.review_reason.is_some(),
+            _ if self.findings.iter().any(|finding| finding.blocks()) => false,
+            hold => hold.is_some() || standing.reason.is_some() || standing.in_delivery,
+        }
+    }
+
+    fn support(&self, figure: &Figure) -> &'static str {
+        match figure.class {
+            "good" => self.shell.say("is supported", "está respaldado"),
+            "bad" => self.shell.say("is not supported", "no está respaldado"),
+            "hold" => self.shell.say("could not be checked", "no se pudo comprobar"),
+            _ => self.shell.say("does not block", "no bloquea"),
+        }
+    }
+
     fn kind_of_author(&self, kind: &Kind) -> &'static str {
         match kind {
             Kind::Recorded | Kind::Routed => self.shell.say("on record", "consta en el registro"),

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use chrono::{DateTime, Utc};
+use htmlize::escape_text;
 
 use crate::domain::calendar::Calendar;
 use crate::domain::language::Language;
@@ -37,6 +38,20 @@ impl Shell {
 
     pub fn say(&self, english: &'static str, spanish: &'static str) -> &'static str {
         self.language.say(english, spanish)
+    }
+
+    /// A message that was worded for a terminal, as HTML: with a capital, and with code for what stands in backticks.
+    pub fn sentence(&self, message: &str) -> String {
+        let first_word = message.split(' ').next().unwrap_or_default();
+        let is_a_word = !first_word.is_empty()
+            && first_word != "copydesk"
+            && first_word.bytes().all(|byte| byte.is_ascii_lowercase());
+        let (initial, rest) = message.split_at(usize::from(is_a_word));
+        let piece = |(index, piece): (usize, &str)| match index % 2 {
+            0 => escape_text(piece).into_owned(),
+            _ => format!("<code>{}</code>", escape_text(piece)),
+        };
+        initial.to_uppercase() + &rest.split('`').enumerate().map(piece).collect::<String>()
     }
 
     pub fn time(&self, instant: &DateTime<Utc>) -> String {

@@ -189,7 +189,7 @@ async fn an_edit_is_a_new_revision_credited_to_its_person_and_checked_again() {
     assert_eq!(text, article("story"));
     let save = async |text: &str| browser.submit(path, path, &[("text", &text.replace('\n', "\r\n"))]).await;
 
-    assert!(save(&text).await.is(StatusCode::BAD_REQUEST).html.contains("nothing was changed"));
+    assert!(save(&text).await.is(StatusCode::BAD_REQUEST).html.contains("Nothing was changed"));
     let broken = text.replace("Notes on", "Notes: on");
     assert_eq!(save(&broken).await.is(StatusCode::BAD_REQUEST).texts("textarea"), [broken], "no typing is lost");
     save(&text.replacen("---\n", "---\nslug: other\n", 1)).await.is(StatusCode::BAD_REQUEST);

@@ -40,11 +40,7 @@ async fn newsroom() -> Desk {
             "A new pontoon for the north bank",
             format!("The harbour board [spent €1.4 million]({source}) on the new pontoon."),
         ),
-        (
-            "gulls",
-            "How to look at a gull",
-            "The gulls on the pier deserve a look.".into(),
-        ),
+        ("gulls", "How to look at a gull", "The gulls on the pier deserve a look.".into()),
         ("crossing", "The crossing gets shorter", format!("The crossing [takes 18 minutes]({source}).")),
     ] {
         desk.submit_for_task(slug, &format!("---\ntitle: {title}\n---\n\n{body}\n")).await;
