@@ -1,5 +1,7 @@
 //! How alike the words round two figures are.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::read::{Figure, Reading, Role, Term};
@@ -7,12 +9,14 @@ use super::read::{Figure, Reading, Role, Term};
 /// How many terms on each side are a figure's context.
 const REACH: usize = 25;
 /// The distance at which a term's weight halves. Translation moves words further.
-const HALF_LIFE: f32 = 6.0;
-const HALF_LIFE_TRANSLATED: f32 = 15.0;
-const ACROSS_SENTENCES: f32 = 0.35;
-const OPPOSITE_SIDES: f32 = 0.5;
+const HALF_LIFE: f32 = 16.0;
+const HALF_LIFE_TRANSLATED: f32 = 30.0;
+const ACROSS_SENTENCES: f32 = 0.7;
+/// The words beyond another figure are more likely about that one.
+const ACROSS_FIGURES: f32 = 0.6;
+const OPPOSITE_SIDES: f32 = 0.55;
 /// For each identical word running outward from both figures.
-const RUN_BONUS: f32 = 0.3;
+const RUN_BONUS: f32 = 0.4;
 const LONGEST_RUN: usize = 3;
 /// In a source with more figures than this, only those near the claim's rarest words are compared.
 pub const MOST_CANDIDATES: usize = 300;
@@ -49,17 +53,24 @@ pub struct Context<'a> {
     slots: FxHashMap<u32, usize>,
     /// What a term is worth when the source has it before, and after, its figure.
     weights: Vec<[f32; 2]>,
-    decay: f32,
+    fading: Fading,
     pub is_translated: bool,
 }
 
 impl<'a> Context<'a> {
-    pub fn of(article: &'a Reading, claim: &Figure, source: &'a Reading, concordance: &'a Concordance) -> Self {
+    /// `passage` is the part of the article's terms that may speak of the claim.
+    pub fn of(
+        article: &'a Reading,
+        passage: Range<usize>,
+        claim: &Figure,
+        source: &'a Reading,
+        concordance: &'a Concordance,
+    ) -> Self {
         let is_translated = article.language != source.language;
-        let decay = 0.5_f32.powf(1.0 / if is_translated { HALF_LIFE_TRANSLATED } else { HALF_LIFE });
-        let (own, at) = (&article.terms[..], claim.term as usize);
+        let fading = Fading::of(is_translated);
+        let (own, at) = (&article.terms[passage.clone()], claim.term as usize - passage.start);
         let (mut slots, mut weights) = (FxHashMap::default(), Vec::<[f32; 2]>::new());
-        walk(own, at, decay, |term, side, weight| {
+        fading.walk(own, at, |term, side, weight| {
             let count = concordance.places(term.key).len();
             if count == 0 || term.key == own[at].key || is_translated && term.role == Role::Function {
                 return;
@@ -71,13 +82,13 @@ impl<'a> Context<'a> {
                 *best = best.max(if other == side { weight } else { weight * OPPOSITE_SIDES });
             }
         });
-        Self { own, at, source, concordance, slots, weights, decay, is_translated }
+        Self { own, at, source, concordance, slots, weights, fading, is_translated }
     }
 
     pub fn score(&self, stated: &Figure) -> f32 {
         let at = stated.term as usize;
         let mut shared = [0.0_f32; 2 * REACH];
-        walk(&self.source.terms, at, self.decay, |term, side, weight| {
+        self.fading.walk(&self.source.terms, at, |term, side, weight| {
             if let Some(&slot) = self.slots.get(&term.key) {
                 shared[slot] = shared[slot].max(weight * self.weights[slot][side]);
             }
@@ -116,25 +127,44 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Visits the context of the term at `at`, with each term's side (0 before, 1 after) and weight.
-fn walk(terms: &[Term], at: usize, decay: f32, mut visit: impl FnMut(&Term, usize, f32)) {
-    let mut side = |side: usize, outward: &mut dyn Iterator<Item = &Term>| {
-        let (mut weight, mut sentence) = (1.0, terms[at].sentence);
-        for term in outward.take(REACH) {
-            if term.sentence != sentence {
-                (weight, sentence) = (weight * ACROSS_SENTENCES, term.sentence);
-            }
-            visit(term, side, weight);
-            weight *= decay;
-        }
-    };
-    side(0, &mut terms[..at].iter().rev());
-    side(1, &mut terms[at + 1..].iter());
+/// What a term's weight is multiplied by on the way out from a figure.
+#[derive(Clone, Copy)]
+struct Fading {
+    per_term: f32,
+    per_figure: f32,
 }
 
-/// 1 for a word that the source uses once.
+impl Fading {
+    fn of(is_translated: bool) -> Self {
+        let (half_life, per_figure) =
+            if is_translated { (HALF_LIFE_TRANSLATED, 1.0) } else { (HALF_LIFE, ACROSS_FIGURES) };
+        Self { per_term: 0.5_f32.powf(1.0 / half_life), per_figure }
+    }
+
+    /// Visits the context of the term at `at`, with each term's side (0 before, 1 after) and weight.
+    fn walk(self, terms: &[Term], at: usize, mut visit: impl FnMut(&Term, usize, f32)) {
+        let mut side = |side: usize, outward: &mut dyn Iterator<Item = &Term>| {
+            let (mut weight, mut sentence) = (1.0, terms[at].sentence);
+            for term in outward.take(REACH) {
+                if term.sentence != sentence {
+                    (weight, sentence) = (weight * ACROSS_SENTENCES, term.sentence);
+                }
+                visit(term, side, weight);
+                weight *= self.per_term * if term.role == Role::Figure { self.per_figure } else { 1.0 };
+            }
+        };
+        side(0, &mut terms[..at].iter().rev());
+        side(1, &mut terms[at + 1..].iter());
+    }
+}
+
+/// 1 for an ordinary word that the source uses once.
 fn rarity(term: &Term, count: usize, length: usize) -> f32 {
     let length = length.max(200) as f32;
-    let rarity = (length / count as f32).ln() / length.ln();
-    if term.role == Role::Function { rarity * 0.3 } else { rarity }
+    let rarity = ((length / count as f32).ln() / length.ln()).powi(2);
+    match term.role {
+        Role::Function => rarity * 0.15,
+        Role::Name => rarity * 1.3,
+        Role::Word | Role::Unit | Role::Figure => rarity,
+    }
 }

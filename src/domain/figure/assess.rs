@@ -14,11 +14,16 @@ use super::read::{Figure, Form, Kind};
 use crate::domain::article::Article;
 
 /// By how much another figure must fit the context better before the claim is called misplaced.
-const MARGIN: f32 = 1.25;
-const MARGIN_TRANSLATED: f32 = 0.6;
+const LEAD: f32 = 1.15;
+const MARGIN: f32 = 1.55;
+/// When the support is rounded, converted or of another kind.
+const MARGIN_IF_LOOSE: f32 = 1.35;
+const MARGIN_TRANSLATED: f32 = 0.45;
+/// Discounts a rival that has a unit when the claim has none, or the reverse.
+const UNLIKE_RIVAL: f32 = 0.85;
 /// The score at which a page that is not among the nearest may support a claim.
-const ALIGNED: f32 = 1.5;
-const ALIGNED_TRANSLATED: f32 = 0.8;
+const ALIGNED: f32 = 2.0;
+const ALIGNED_TRANSLATED: f32 = 1.2;
 
 pub struct Assessment<'a> {
     pub article: &'a Article,
@@ -89,7 +94,8 @@ impl<'a> Assessment<'a> {
 
     pub fn context(&self, claim: &Claim, page: usize) -> Context<'_> {
         let index = self.pages[page].index();
-        Context::of(&self.body.reading, self.body.figure(claim), &index.reading, index.concordance())
+        let figure = self.body.figure(claim);
+        Context::of(&self.body.reading, self.body.passage(figure), figure, &index.reading, index.concordance())
     }
 
     fn nearest_support(&self, claim: &Claim, accounted: &mut FxHashMap<Spot, f32>) -> Option<Support> {
@@ -171,13 +177,14 @@ impl<'a> Assessment<'a> {
         let mut best = None;
         for &page in pages {
             let (source, context) = (&self.pages[page], self.context(claim, page));
-            let mut to_beat = support.score + if context.is_translated { MARGIN_TRANSLATED } else { MARGIN };
+            let mut to_beat = self.bar(figure, support, context.is_translated);
             for index in context.candidates() {
                 let (spot, other) = (Spot { page, figure: index }, source.figure(index));
                 if !is_same_kind(figure, other) || other.value == figure.value || self.states(claim, other).is_some() {
                     continue;
                 }
-                let score = context.score(other);
+                let score = context.score(other)
+                    * if figure.unit.is_some() == other.unit.is_some() { 1.0 } else { UNLIKE_RIVAL };
                 to_beat = to_beat.max(best.map_or(0.0, |(_, score)| score));
                 if score > to_beat && accounted.get(&spot).is_none_or(|&other| other < score) {
                     best = Some((spot, score));
@@ -185,6 +192,19 @@ impl<'a> Assessment<'a> {
             }
         }
         best.map(|(spot, _)| spot)
+    }
+
+    /// The score that a rival must beat.
+    fn bar(&self, claim: &Figure, support: Support, is_translated: bool) -> f32 {
+        let stated = self.pages[support.spot.page].figure(support.spot.figure);
+        let is_firm =
+            support.how == Match::Exact && stated.kind == claim.kind && stated.unit.is_some() == claim.unit.is_some();
+        let margin = match (is_translated, is_firm) {
+            (true, _) => MARGIN_TRANSLATED,
+            (false, true) => MARGIN,
+            (false, false) => MARGIN_IF_LOOSE,
+        };
+        support.score * LEAD + margin
     }
 
     /// In the order written, so that one result may be an operand of the next.
@@ -242,7 +262,7 @@ fn best(supports: impl Iterator<Item = Support>) -> Option<Support> {
 
 pub fn is_same_kind(claim: &Figure, other: &Figure) -> bool {
     match (claim.kind, other.kind) {
-        _ if other.form == Form::Implied => false,
+        _ if other.form == Form::Implied || other.form == Form::Words && other.magnitude() < 2.0 => false,
         (Kind::Amount, Kind::Amount) => matching::units_agree(claim, other),
         (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
     }

@@ -1,5 +1,7 @@
 //! The figures of an article's body, and which of them need a source.
 
+use std::ops::Range;
+
 use chrono::{Datelike, NaiveDate};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -74,6 +76,15 @@ impl<'a> Body<'a> {
     pub fn locate(&self, span: Span) -> Span {
         let (block, shown) = self.place(span);
         self.article.prose.blocks[block].locate(shown)
+    }
+
+    /// The terms that may speak of `figure`: its paragraph, or for an item or a row also what leads up to it.
+    pub fn passage(&self, figure: &Figure) -> Range<usize> {
+        let (block, _) = self.place(figure.span);
+        let is_paragraph = self.article.prose.blocks[block].kind == BlockKind::Paragraph;
+        let first_term =
+            |block: usize| self.reading.first_term_from(self.starts.get(block).copied().unwrap_or(self.text.len()));
+        (if is_paragraph { first_term(block) } else { 0 })..first_term(block + 1)
     }
 
     pub fn sentence(&self, figure: &Figure) -> &str {

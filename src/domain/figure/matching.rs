@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::language::Hedge;
 use super::read::{Figure, Form, Kind, Sign};
-use super::unit::{self, Dimension};
+use super::unit::{self, Dimension, Unit};
 
 /// How a figure is stated, from the strictest way to the most lenient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -73,9 +73,9 @@ pub fn reach(claim: &Figure, leeway: Leeway) -> Vec<RangeInclusive<f64>> {
         ranges.extend([around(value * 1000.0, 1e-9), around(value / 1000.0, 1e-9)]);
     }
     if let Some(own) = claim.unit {
-        let ends = |other| {
+        let ends = |other: &Unit| {
             let margin = claim.round_step();
-            let [low, high] = [-margin, margin].map(|margin| own.convert(claim.signed() + margin, other));
+            let [low, high] = [-margin, margin].map(|margin| other.convert_back(claim.signed() + margin, own));
             let (low, high) = (low?, high?);
             Some(if low * high < 0.0 { 0.0 } else { low.abs().min(high.abs()) }..=low.abs().max(high.abs()))
         };
@@ -90,6 +90,9 @@ fn decade(claim: &Figure, stated: &Figure) -> Option<Match> {
     let offset = if is_short { value % 100.0 - start % 100.0 } else { value - start };
     match stated.kind {
         Kind::Decade if offset == 0.0 => Some(Match::Exact),
+        Kind::Amount if offset == 0.0 && stated.unit.is_none() && !stated.counts && stated.form == Form::Words => {
+            Some(Match::Exact)
+        }
         Kind::Year { .. } if (0.0..10.0).contains(&offset) => Some(Match::Decade),
         // `in her 30s`.
         Kind::Amount if stated.unit == Some(&unit::YEAR) && (0.0..10.0).contains(&(value - start)) => {
@@ -110,10 +113,12 @@ pub fn hedges_differ(claim: &Figure, stated: &Figure) -> bool {
 }
 
 fn contradicts(claim: &Figure, stated: &Figure) -> bool {
-    let is_converted_temperature = claim.dimension() == Some(Dimension::Temperature)
-        && claim.unit != stated.unit
-        && stated.dimension() == claim.dimension();
-    signs_differ(claim, stated) && !is_converted_temperature || hedges_differ(claim, stated)
+    let changes_scale = is_temperature(claim) && is_temperature(stated) && converts(claim, stated);
+    signs_differ(claim, stated) && !changes_scale || hedges_differ(claim, stated)
+}
+
+fn is_temperature(figure: &Figure) -> bool {
+    matches!(figure.dimension(), Some(Dimension::Temperature | Dimension::Degrees))
 }
 
 fn quantity(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match> {
@@ -121,10 +126,12 @@ fn quantity(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match> {
     if !kinds_agree(claim, stated) {
         return None;
     }
-    if !units_agree(claim, stated) {
-        return (are_amounts && converts(claim, stated)).then_some(Match::Converted);
+    if are_amounts && converts(claim, stated) {
+        return Some(Match::Converted);
     }
-    if claim.value == stated.value {
+    if !units_agree(claim, stated) {
+        None
+    } else if claim.value == stated.value {
         Some(Match::Exact)
     } else if matches!(claim.form, Form::Grouped(_)) && claim.form == stated.form && claim.scale == stated.scale {
         Some(Match::Separators)
@@ -139,6 +146,8 @@ fn kinds_agree(claim: &Figure, stated: &Figure) -> bool {
             b.unit.is_none() && (!certain || b.plain().is_some()) || !certain && b.dimension() != Some(Dimension::Share)
         }
         (Kind::Year { .. }, Kind::Ordinal) | (Kind::Decade, Kind::Amount | Kind::Ordinal) => false,
+        // `one of them` is in every text.
+        (Kind::Ordinal, Kind::Amount) if b.form != Form::Digits && b.magnitude() < 2.0 => false,
         // `the 65th minute` is `minute 65`, and `his 18th year` is close to `18 years`.
         (Kind::Ordinal, Kind::Amount) => {
             b.dimension().is_none_or(|it| matches!(it, Dimension::Calendar | Dimension::Duration | Dimension::Factor))
@@ -154,7 +163,11 @@ pub fn units_agree(claim: &Figure, stated: &Figure) -> bool {
         (None, None) => true,
         // `a year` supports `1 year`, but not every 1.
         (None, Some(_)) if stated.form == Form::Implied => false,
-        (Some(unit), None) | (None, Some(unit)) => unit.dimension != Dimension::Share,
+        (Some(unit), None) | (None, Some(unit)) => match unit.dimension {
+            Dimension::Share => false,
+            Dimension::Money | Dimension::Points | Dimension::Factor => true,
+            _ => !(claim.counts || stated.counts),
+        },
     }
 }
 
@@ -162,7 +175,7 @@ pub fn units_agree(claim: &Figure, stated: &Figure) -> bool {
 fn converts(claim: &Figure, stated: &Figure) -> bool {
     let converted = stated.unit.zip(claim.unit).and_then(|(from, to)| from.convert(stated.signed(), to));
     let Some(converted) = converted else { return false };
-    let is_temperature = claim.dimension() == Some(Dimension::Temperature);
+    let is_temperature = is_temperature(claim);
     let error = if is_temperature { converted - claim.signed() } else { converted.abs() - claim.magnitude() }.abs();
     let size = claim.magnitude();
     let tolerance = match claim.dimension() {

@@ -47,8 +47,24 @@ impl Unit {
 
     /// `amount` of this unit in `other`. Exchange rates move, so money never converts.
     pub fn convert(&self, amount: f64, other: &Self) -> Option<f64> {
-        (self.dimension == other.dimension && self.dimension != Dimension::Money && self != other)
-            .then(|| (amount * self.size + self.zero - other.zero) / other.size)
+        let (from, to) = self.conversion(other)?;
+        Some((amount * from.size + from.zero - to.zero) / to.size)
+    }
+
+    /// The amount of this unit that converts to `amount` of `other`.
+    pub fn convert_back(&self, amount: f64, other: &Self) -> Option<f64> {
+        let (from, to) = self.conversion(other)?;
+        to.convert(amount, from)
+    }
+
+    /// Bare degrees that need converting are on the other scale; between two such, the source's are Fahrenheit.
+    fn conversion<'a>(&'a self, other: &'a Self) -> Option<(&'a Self, &'a Self)> {
+        match (self.dimension, other.dimension) {
+            (Dimension::Degrees, _) if *other == FAHRENHEIT => Some((&CELSIUS, other)),
+            (Dimension::Degrees, Dimension::Degrees | Dimension::Temperature) => Some((&FAHRENHEIT, &CELSIUS)),
+            (Dimension::Temperature, Dimension::Degrees) if *self == FAHRENHEIT => Some((self, &CELSIUS)),
+            (from, to) => (from == to && from != Dimension::Money && self != other).then_some((self, other)),
+        }
     }
 }
 

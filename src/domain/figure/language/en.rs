@@ -32,16 +32,18 @@ pub static ENGLISH: Language = Language {
         (Minus, "minus, negative"),
         (Fall, "fell, fall(s|en|ing), drop(s|ped|ping), down, decline(s|d), declining, decrease(s|d), loss(es), lost, lose(s), \
             below, lower, less, fewer, cut(s), shrank, shrunk, slid, slump(ed), plunge(d), deficit, reduce(s|d), reduction, \
-            contracted, contraction, dip(ped), off"),
+            contracted, contraction, dip(ped), off, deep, depth"),
         (Group(12), "dozen"), (Group(100), "hundred"),
         (Implies(2, Some(&TIMES)), "twice, double(s|d), doubling, twofold"),
         (Implies(3, Some(&TIMES)), "triple(s|d), tripling, thrice, threefold"), (Implies(4, Some(&TIMES)), "quadruple(s|d)"),
         (Implies(10, Some(&TIMES)), "tenfold"), (Implies(50, Some(&PERCENT)), "half, halved"),
         (Implies(25, Some(&PERCENT)), "a quarter, one quarter, one-quarter"),
         (Implies(75, Some(&PERCENT)), "three quarters, three-quarters"), (Implies(2, Some(&WEEK)), "fortnight"),
+        (Implies(1, Some(&DECADE)), "decade"), (Implies(1, Some(&CENTURY)), "the century, last century, past century"),
         (Implies(2, None), "both, pair, couple, twins, duo"), (Implies(3, None), "trio, triplets"),
-        (Idiom, "hundreds, tens, ones, seconds, thirds, fifths, tenths, twenties, thirties, forties, fifties, sixties, \
-            seventies, eighties, nineties"),
+        (Idiom, "hundreds, tens, ones, seconds, thirds, fifths, tenths"),
+        (Decade(20), "twenties"), (Decade(30), "thirties"), (Decade(40), "forties"), (Decade(50), "fifties"),
+        (Decade(60), "sixties"), (Decade(70), "seventies"), (Decade(80), "eighties"), (Decade(90), "nineties"),
         (One, "a, an"), (Several, "several, few, many, couple, couple of"), (Half, "half a(n), half-a, half, a half"),
         (AndAHalf, "and a half, -and-a-half"), (Point, "point"), (OrdinalEnding, "st, nd, rd, th"),
         (To, "to, through, until, -to-"), (And, "and, or"), (Between, "between"), (Of, "of"), (The, "the"),
@@ -54,7 +56,7 @@ pub static ENGLISH: Language = Language {
         (Naming, "versions, pull request"), (Status, "code, response(s), errors, redirect, returns a, returned a, page"),
         (Abbreviation, "mr, mrs, ms, dr, st, jr, sr, gov, sen, rep, gen, lt, col, sgt, prof, inc, corp, co, vs, No"),
 
-        (Unit(&PERCENT), "percent, per cent, per-cent, pct, pc"), (Unit(&POINT), "percentage point(s), percentage-point"),
+        (Unit(&PERCENT), "percent, percentage, per cent, per-cent, pct, pc"), (Unit(&POINT), "percentage point(s), percentage-point"),
         (Unit(&BASIS_POINT), "basis point(s), bps"), (Unit(&TIMES), "times, fold"),
         (Unit(&DOLLAR), "dollar(s), buck(s)"), (Unit(&US_DOLLAR), "us dollar(s), u.s. dollar(s)"),
         (Unit(&CANADIAN_DOLLAR), "canadian dollar(s)"), (Unit(&AUSTRALIAN_DOLLAR), "australian dollar(s)"),

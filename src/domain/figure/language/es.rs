@@ -30,12 +30,16 @@ pub static SPANISH: Language = Language {
         (TrailingHedge(Hedge::Over), "o más"), (TrailingHedge(Hedge::UpTo), "o menos"),
         (Fall, "cayó, cayeron, cae(n|r), caída(s), caído, bajó, bajaron, baja(n|r|da|do), descenso(s), descendió, descendieron, \
             disminución, disminuyó, disminuyeron, pérdida(s), perdió, pierde(n), menos, reducción, redujo, reduce(n), \
-            retroceso, retrocedió, recorte, déficit, negativo(s), contracción, contrajo"),
+            retroceso, retrocedió, recorte, déficit, negativo(s), disminuye(n|ndo), desciende(n), retrocede(n), retrocedieron, redujeron, reducido, perdieron, bajando, cayendo, \
+            desplome, profundidad, bajo cero, inferior(es), menor(es), contracción, contrajo"),
         (Number(21), "veintiún"), (Group(12), "docena(s)"), (Group(10), "decena(s)"), (Group(20), "veintena"),
-        (Group(30), "treintena"), (Group(100), "centenar"), (Group(1000), "millar"),
+        (Group(30), "treintena"), (Group(40), "cuarentena de"), (Group(50), "cincuentena"), (Group(15), "quincena de"),
+        (Group(100), "centenar"), (Group(1000), "millar"),
         (Implies(2, Some(&TIMES)), "doble, duplica(n|r|do), duplicó"), (Implies(3, Some(&TIMES)), "triple, triplica(n|r|do), triplicó"),
-        (Implies(50, Some(&PERCENT)), "mitad"), (Implies(25, Some(&PERCENT)), "cuarta parte"), (Implies(2, None), "ambos, ambas, par"),
-        (Idiom, "cientos, por ciento, por cien, unos, segundos, centavo(s), décimas, centésimas, mil gracias"),
+        (Implies(50, Some(&PERCENT)), "mitad"), (Implies(25, Some(&PERCENT)), "cuarta parte"), 
+        (Implies(2, None), "ambos, ambas, par, segundo"), (Implies(1, Some(&DECADE)), "década, decenio"),
+        (Implies(5, Some(&YEAR)), "lustro"), (Implies(15, Some(&DAY)), "quincena"), (Implies(100, None), "centenario"),
+        (Idiom, "cientos, por ciento, por cien, unos, segundos, centavo(s), décimas, centésimas, mil gracias, miles"),
         (One, "un, una"), (Several, "varios, varias, pocos, pocas"), (Half, "medio, media"), (AndAHalf, "y medio, y media"),
         (Point, "coma, punto"), (OrdinalEnding, "o, a, er, .er, ro, do, to, mo, vo"),
         (To, "a, al, hasta"), (And, "y, o, u"), (Between, "entre"), (Of, "de, del"), (The, "el, la, los, las, un"),

@@ -85,6 +85,7 @@ pub enum Meaning {
     In,
     Month(u8),
     Weekday(u8),
+    Decade(u8),
     DecadeBefore,
     DecadeEnding,
     Century,

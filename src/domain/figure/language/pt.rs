@@ -30,7 +30,7 @@ pub static PORTUGUESE: Language = Language {
         (Group(12), "dúzia(s)"), (Group(10), "dezena(s)"), (Group(100), "centena(s)"),
         (Implies(2, Some(&TIMES)), "dobro, duplicou"), (Implies(3, Some(&TIMES)), "triplo, triplicou"),
         (Implies(50, Some(&PERCENT)), "metade"), (Implies(2, None), "ambos, ambas"),
-        (Idiom, "por cento, segundo(s)"),
+        (Idiom, "por cento, segundos"),
         (One, "um, uma"), (Several, "vários, várias, alguns, algumas"), (Half, "meio, meia"), (AndAHalf, "e meio, e meia"),
         (Point, "vírgula"), (OrdinalEnding, "o, a"),
         (To, "a, ao, até, para"), (And, "e, ou"), (Between, "entre"), (Of, "de"), (The, "o, os, as"),

@@ -6,7 +6,7 @@ use super::Found;
 use super::figure::{Figure, Form, Kind};
 use super::line::{Line, pick};
 use crate::domain::figure::language::{HalfDay, Meaning};
-use crate::domain::figure::token::{self, Class};
+use crate::domain::figure::token::{self};
 use crate::domain::figure::unit::{HOUR, YEAR};
 
 const YEARS: std::ops::RangeInclusive<u32> = 1000..=2199;
@@ -52,7 +52,13 @@ pub fn time(line: &Line, at: usize) -> Option<Found> {
     let (minute, mut end) = if let Some((minute, 2)) = line.joined(at + 1, ':') {
         (minute, at + if line.joined(at + 3, ':').is_some() { 5 } else { 3 })
     } else if let Some((minute, 2)) = line.joined(at + 1, '.') {
-        (minute, clock(line, at + 3).map(|_| at + 3)?)
+        // `a las 20.30`, where a point marks no decimals.
+        let is_announced = line.language.decimal_mark == ','
+            && line.before(at, Meaning::At).is_some()
+            && (line.after(at + 3, Meaning::Unit(&HOUR)).is_some()
+                || !line.is_in_table(at + 3)
+                || line.after(at + 3, Meaning::Function).is_some());
+        (minute, (is_announced || clock(line, at + 3).is_some()).then_some(at + 3)?)
     } else if let ("h", Some((minute, 2))) = (line.written(at + 1), line.digits(at + 2)) {
         (minute, Some(at + 3).filter(|_| line.gap(at + 2) != token::Gap::Break)?)
     } else {
@@ -103,7 +109,7 @@ pub fn place(line: &Line, found: Found, free: usize) -> Option<Found> {
     {
         return Some(placed(day, found.from, end));
     }
-    (is_cardinal && found.figure.form == Form::Digits).then(|| decade(line, found, value))?
+    is_cardinal.then(|| decade(line, found, value))?
 }
 
 fn is_measured(line: &Line, at: usize) -> bool {
@@ -139,9 +145,10 @@ fn decade(line: &Line, found: Found, value: u32) -> Option<Found> {
     let decade = whole(value, Kind::Decade);
     match line.after(found.to, Meaning::DecadeEnding).filter(|_| line.touches(found.to)) {
         Some(end) => Some(Found::new(decade, found.from, end).or((value < 100).then_some(found.figure))),
-        None => line
-            .before(found.from, Meaning::DecadeBefore)
-            .map(|_| Found { figure: decade, ..found }.or(Some(found.figure))),
+        None if line.before(found.from, Meaning::DecadeBefore).is_some() => {
+            Some(Found { figure: decade, ..found }.or(Some(found.figure)))
+        }
+        None => None,
     }
 }
 
@@ -157,6 +164,13 @@ pub fn refine(line: &Line, found: Found) -> Found {
     if is_at || (is_hours && line.written(found.to - 1) == "h") {
         return found.or(time_of_day(value, 0, HalfDay::Unsaid).map(|time| Figure { form: figure.form, ..time }));
     }
+    // `en los 90`.
+    let opens = line
+        .before(found.from, Meaning::The)
+        .filter(|&the| line.before(the, Meaning::In).or(line.before(the, Meaning::Of)).is_some());
+    if opens.is_some() && !is_hours && value >= 20 && value.is_multiple_of(10) && !line.is_content(found.to) {
+        return found.or(Some(whole(value, Kind::Decade)));
+    }
     if is_hours || figure.form != Form::Digits {
         return found;
     }
@@ -167,7 +181,7 @@ pub fn refine(line: &Line, found: Found) -> Found {
             line.before(found.from, Meaning::Of).unwrap_or(found.from - usize::from(line.is_sign(before, ',')));
         let is_dated =
             month_before(line, after_date).is_some() || month_before(line, after_date.saturating_sub(1)).is_some();
-        let certain = is_dated || (line.before(found.from, Meaning::In).is_some() && !counts);
+        let certain = is_dated || (line.before(found.from, Meaning::In).is_some() && !counts && value >= 1500);
         if certain || !(value < 1500 || value.is_multiple_of(100) && (counts || figure.hedge.is_some())) {
             return Found { figure: Figure { kind: Kind::Year { certain }, hedge: None, ..figure }, ..found };
         }
@@ -180,7 +194,7 @@ pub fn refine(line: &Line, found: Found) -> Found {
     }
     let is_set_off = line.is_sign(before, ',')
         && line.is_capitalised(before.wrapping_sub(1))
-        && (line.is_sign(found.to, ',') || !line.is(found.to, Class::Word));
+        && [',', '.', ')', ';'].iter().any(|&sign| line.is_sign(found.to, sign));
     if value < 120 && (is_set_off || line.before(found.from, Meaning::Aged).is_some()) {
         return Found { figure: Figure { unit: Some(&YEAR), ..figure }, ..found }.or(is_set_off.then_some(figure));
     }

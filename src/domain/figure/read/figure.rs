@@ -28,6 +28,8 @@ pub struct Figure {
     pub is_alternative: bool,
     /// It is one end of a range, or one member of a list that shares a unit.
     pub is_in_series: bool,
+    /// It has no unit, and a plural follows that says what it counts.
+    pub counts: bool,
     /// Its place among the terms of its text.
     pub term: u32,
 }
@@ -86,6 +88,7 @@ impl Figure {
             name: None,
             is_alternative: false,
             is_in_series: false,
+            counts: false,
             term: 0,
         }
     }

@@ -72,6 +72,12 @@ impl<'a> Line<'a> {
         self.is(at, Class::Word) && self.after(at, Meaning::Function).is_none()
     }
 
+    /// Whether the word at `at` looks like what a number before it counts.
+    pub fn is_plural(&self, at: usize) -> bool {
+        let word = self.written(at);
+        self.gap(at) != Gap::Break && self.is_content(at) && word.ends_with('s') && !self.is_capitalised(at)
+    }
+
     /// The value and the number of the digits at `at`, if they are few enough for a date or a group.
     pub fn digits(&self, at: usize) -> Option<(u32, usize)> {
         let digits = self.written(at).chars().filter_map(token::digit);

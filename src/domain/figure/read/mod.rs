@@ -1,6 +1,7 @@
 //! One reader turns articles and sources alike into figures, and the words round them.
 
 mod calendar;
+mod columns;
 mod figure;
 mod line;
 mod names;
@@ -42,12 +43,13 @@ impl Reading {
         let mut line = Line::new(text, language, numeral::decimal_mark(text));
         let (mut figures, mut marked, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
         let (mut terms, mut found) = (Terms::default(), Vec::new());
-        let mut start = 0;
+        let (mut start, mut columns) = (0, columns::Columns::default());
         for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
             line.load(Span::new(start, end));
             start = end + 1;
             scan(&line, &mut found, &mut addresses);
             series::share(&line, &mut found);
+            columns.apply(&line, &mut found);
             terms.add(&line, &mut found);
             for found in found.drain(..) {
                 marked.extend(mark(&line, &found).map(|mark| (figures.len(), mark)));
@@ -65,6 +67,11 @@ impl Reading {
     pub fn readings(&self, index: usize) -> &[Figure] {
         let has_alternative = self.figures.get(index + 1).is_some_and(|next| next.is_alternative);
         &self.figures[index..=index + usize::from(has_alternative)]
+    }
+
+    /// The first term of the first sentence that begins at or after `offset`.
+    pub fn first_term_from(&self, offset: usize) -> usize {
+        self.terms.partition_point(|term| self.sentences[term.sentence as usize] < offset)
     }
 
     /// The sentence of `text` that holds `figure`.
@@ -148,6 +155,7 @@ fn in_words(line: &Line, at: usize, free: usize) -> Option<Found> {
     let implied = line.meanings(at).find_map(|(meaning, end)| {
         let figure = match meaning {
             Meaning::Implies(value, unit) => Figure { unit, ..Figure::new(value.into(), Kind::Amount, Form::Implied) },
+            Meaning::Decade(decade) => Figure::new(decade.into(), Kind::Decade, Form::Implied),
             Meaning::Hour(hour) => {
                 calendar::time_of_day(hour.into(), 0, if hour == 0 { HalfDay::Morning } else { HalfDay::Afternoon })?
             }
@@ -166,7 +174,7 @@ const HTTP_STATUSES: [u32; 29] = [
 fn mark(line: &Line, found: &Found) -> Option<Mark> {
     let value =
         found.figure.plain().filter(|_| found.figure.kind == Kind::Amount && found.figure.form == Form::Digits)?;
-    let counts = line.is_content(found.to) && line.written(found.to).ends_with('s') && !line.is_capitalised(found.to);
+    let counts = line.is_plural(found.to);
     if HTTP_STATUSES.contains(&value) {
         // `500 errors` may be a count, but nobody counts to 429.
         let is_named_after = line.after(found.to, Meaning::Status).is_some()

@@ -32,7 +32,7 @@ pub fn read(line: &Line, at: usize, amount: Option<&Found>, free: usize) -> Opti
                 _ if is_named => true,
                 _ if word == before => {
                     !is_plain_word(word)
-                        && (is_bare || line.touches(amount.to - 1) && amount.figure.dimension().is_none())
+                        && (is_bare || line.touches(amount.to - 1) && line.is(amount.to - 1, Class::Word))
                 }
                 _ => {
                     is_bare
@@ -66,7 +66,7 @@ fn counts_something(line: &Line, amount: &Found) -> bool {
     let is_identifier = line.written(amount.from - 1).chars().all(|c| !c.is_lowercase());
     let is_large =
         matches!(amount.figure.form, Form::Grouped(_)) || amount.figure.plain().is_some_and(|value| value > 30);
-    !is_identifier && is_large && line.is_content(amount.to) && line.written(amount.to).ends_with('s')
+    !is_identifier && is_large && line.is_plural(amount.to)
 }
 
 /// A capital before a number is not enough: the number must be small, and count nothing that follows.

@@ -8,7 +8,7 @@ use crate::domain::figure::token::{Class, Gap};
 use crate::domain::figure::unit::{self, Dimension, Unit};
 
 /// How many tokens from a number a word such as "fell" still speaks of it.
-const REACH_OF_A_FALL: usize = 7;
+const REACH_OF_A_FALL: usize = 12;
 
 /// The currency that stands before the number at `at`, and where it begins.
 pub fn currency_before(line: &Line, at: usize, free: usize) -> Option<(&'static Unit, usize)> {
@@ -28,15 +28,21 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
         return placed;
     }
     if found.figure.kind == Kind::Ordinal {
-        return found;
+        // Keyboards that have the ordinal's ring use it for degrees too.
+        let degrees = Figure { kind: Kind::Amount, unit: Some(&unit::DEGREE), ..found.figure };
+        return found.or(line.is_sign(found.to - 1, 'º').then_some(degrees));
     }
     (found.figure, found.to) = words::multiplied(line, found.figure, found.to);
     found.figure.sign = sign(line, &mut found, number, free);
-    found.figure.hedge = hedge_before(line, found.from);
+    found.figure.hedge = hedge_before(line, found.from).or(found.figure.hedge);
     if line.is_sign(found.to, '+') && line.touches(found.to) && !line.is(found.to + 1, Class::Digits) {
         (found.figure.hedge, found.to) = (Some(Hedge::Over), found.to + 1);
     }
     found = with_unit(line, with_scale_letter(line, found));
+    found.figure.counts = found.figure.unit.is_none()
+        && line.is_plural(found.to)
+        && !line.is_in_table(found.to)
+        && line.find(found.to + 1, pick!(Meaning::Unit(_) => ())).is_none();
     if let Some((hedge, _)) = line.find_next(found.to, pick!(Meaning::TrailingHedge(hedge) => hedge)) {
         found.figure.hedge.get_or_insert(hedge);
     }

@@ -7,9 +7,9 @@ use text2num::error::Error;
 
 use super::figure::{Figure, Form, Kind};
 use super::line::{Line, pick};
-use crate::domain::figure::language::Meaning;
+use crate::domain::figure::language::{Hedge, Meaning};
 use crate::domain::figure::token::{Class, Gap};
-use crate::domain::figure::unit::Dimension;
+use crate::domain::figure::unit::{Dimension, SECOND};
 
 const HALF: Decimal = Decimal::from_parts(5, 0, 0, false, 1);
 
@@ -27,6 +27,8 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
             Meaning::Number(value) => return amount(value.into(), Form::Words, end),
             Meaning::One if multiplies(end) => return amount(Decimal::ONE, Form::Words, end),
             Meaning::One if measures(end) == Some(Dimension::Share) => return amount(Decimal::ONE, Form::Words, end),
+            // `a second quake` is no length of time.
+            Meaning::One if line.after(end, Meaning::Unit(&SECOND)).is_some() => {}
             Meaning::One if measures(end).is_some() => return amount(Decimal::ONE, Form::Implied, end),
             Meaning::Half if multiplies(end) => return amount(HALF, Form::Words, end),
             Meaning::Half if measures(end).is_some() => return amount(HALF, Form::Implied, end),
@@ -96,7 +98,9 @@ pub fn multiplied(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
     if let Some((size, after)) = line.find_next(line.past_hyphen(end), pick!(Meaning::Group(size) => size))
         && let Some(value) = figure.value.checked_mul(size.into())
     {
-        (figure, end) = (Figure { value: value.normalize(), precision: 0, ..figure }, after);
+        // Where `una veintena` is no exact count, `a hundred` is.
+        let hedge = (!line.language.month_first).then_some(Hedge::About);
+        (figure, end) = (Figure { value: value.normalize(), precision: 0, hedge, ..figure }, after);
     }
     let scale_at = |at| line.find_next(line.past_hyphen(at), pick!(Meaning::Scale(scale) => scale));
     let mut last = 0;
