@@ -19,7 +19,9 @@ const OPPOSITE_SIDES: f32 = 0.55;
 const RUN_BONUS: f32 = 0.4;
 const LONGEST_RUN: usize = 3;
 /// In a source with more figures than this, only those near the claim's rarest words are compared.
-pub const MOST_CANDIDATES: usize = 300;
+const MOST_CANDIDATES: usize = 300;
+/// A word that a source uses more often than this leads to no figure in particular.
+const COMMONEST_LEAD: usize = 200;
 
 /// Where each term of a text stands.
 #[derive(Debug)]
@@ -106,6 +108,13 @@ impl<'a> Context<'a> {
         shared.iter().sum::<f32>() + RUN_BONUS * (run(-1) + run(1)) as f32
     }
 
+    /// Whether the word after the claim, which says what it counts, also follows `stated` within `reach` terms.
+    pub fn counts_the_same(&self, stated: &Figure, reach: usize) -> bool {
+        let following = self.source.terms.iter().skip(stated.term as usize + 1).take(reach);
+        let mut following = following.take_while(|term| term.role != Role::Figure);
+        self.own.get(self.at + 1).is_some_and(|noun| following.any(|term| term.key == noun.key))
+    }
+
     /// The source's figures that are worth scoring, by their index.
     pub fn candidates(&self) -> Vec<usize> {
         let figures = &self.source.figures;
@@ -113,6 +122,7 @@ impl<'a> Context<'a> {
             return (0..figures.len()).collect();
         }
         let mut rarest: Vec<&[u64]> = self.slots.keys().map(|&key| self.concordance.places(key)).collect();
+        rarest.retain(|places| places.len() <= COMMONEST_LEAD);
         rarest.sort_unstable_by_key(|places| (places.len(), places[0]));
         let near = |&place: &u64| {
             let place = place as u32 as usize;

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::FigureRules;
-use super::align::{Context, MOST_CANDIDATES};
+use super::align::Context;
 use super::citations::Nearest;
 use super::claims::{Body, Claim, Skip};
 use super::derivation::Derivation;
@@ -24,6 +24,8 @@ const UNLIKE_RIVAL: f32 = 0.85;
 /// The score at which a page that is not among the nearest may support a claim.
 const ALIGNED: f32 = 2.0;
 const ALIGNED_TRANSLATED: f32 = 1.2;
+/// Of a number that a page repeats more often, only the occurrences near the claim's words are weighed as well.
+const MOST_SUPPORTS: usize = 40;
 
 pub struct Assessment<'a> {
     pub article: &'a Article,
@@ -114,12 +116,12 @@ impl<'a> Assessment<'a> {
         let readings = self.body.reading.readings(claim.figure);
         let stating = readings.iter().flat_map(|reading| source.index().stating(reading, Leeway::Body));
         let mut stating: Vec<_> =
-            stating.filter(|&(figure, _)| !source.is_echo(source.figure(figure))).take(MOST_CANDIDATES).collect();
+            stating.filter(|&(figure, _)| !source.is_echo(source.figure(figure))).take(MOST_SUPPORTS).collect();
         if stating.is_empty() {
             return Vec::new();
         }
         let context = self.context(claim, page);
-        if stating.len() == MOST_CANDIDATES {
+        if stating.len() == MOST_SUPPORTS {
             let states = |figure| Some((figure, self.states(claim, source.figure(figure))?));
             stating.extend(
                 context.candidates().into_iter().filter(|&it| !source.is_echo(source.figure(it))).filter_map(states),
@@ -177,7 +179,11 @@ impl<'a> Assessment<'a> {
         let mut best = None;
         for &page in pages {
             let (source, context) = (&self.pages[page], self.context(claim, page));
-            let mut to_beat = self.bar(figure, support, context.is_translated);
+            let bar = self.bar(figure, support, context.is_translated);
+            // `165 witnesses`, where the source has `165 counts` and `92 witnesses`.
+            let stated = self.pages[support.spot.page].figure(support.spot.figure);
+            let counts_other =
+                page == support.spot.page && figure.counts && stated.counts && !context.counts_the_same(stated, 4);
             for index in context.candidates() {
                 let (spot, other) = (Spot { page, figure: index }, source.figure(index));
                 if !is_same_kind(figure, other) || other.value == figure.value || self.states(claim, other).is_some() {
@@ -185,7 +191,8 @@ impl<'a> Assessment<'a> {
                 }
                 let score = context.score(other)
                     * if figure.unit.is_some() == other.unit.is_some() { 1.0 } else { UNLIKE_RIVAL };
-                to_beat = to_beat.max(best.map_or(0.0, |(_, score)| score));
+                let bar = if counts_other && context.counts_the_same(other, 1) { support.score } else { bar };
+                let to_beat = bar.max(best.map_or(0.0, |(_, score)| score));
                 if score > to_beat && accounted.get(&spot).is_none_or(|&other| other < score) {
                     best = Some((spot, score));
                 }

@@ -124,7 +124,7 @@ pub enum HalfDay {
 }
 
 /// How much of a text is enough to tell its language.
-const SAMPLE_BYTES: usize = 3000;
+const SAMPLE_BYTES: usize = 1500;
 
 impl Language {
     pub fn named(code: &str) -> Option<&'static Self> {

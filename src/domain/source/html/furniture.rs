@@ -23,8 +23,8 @@ impl Furniture {
             "nav" | "select" | "template" | "datalist" | "textarea" | "script" | "style" => {
                 return Some(Self::Declared);
             }
-            "html" | "body" | "main" | "article" | "a" => return None,
-            _ => {}
+            "div" | "section" | "aside" | "header" | "footer" | "ul" | "form" | "dialog" | "p" | "span" => {}
+            _ => return None,
         }
         element.attributes().iter().find_map(|attribute| match attribute.name().as_str() {
             "role" => matches!(attribute.value().as_str(), "navigation" | "menu" | "menubar").then_some(Self::Declared),

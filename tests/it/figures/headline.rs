@@ -1,0 +1,37 @@
+//! The headline against the body.
+
+use copydesk::domain::check::headline;
+use copydesk::domain::figure::FigureRules;
+
+use super::{TODAY, article, objections};
+
+fn misses(front_matter: &str, body: &str) -> Vec<String> {
+    let outcome = headline::judge(&article(front_matter, body), &FigureRules::default(), TODAY);
+    objections(&outcome).into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_headline_may_round_or_cut_what_the_body_states() {
+    assert!(misses("title: Club Pays $2M to 5 Players", "It paid $2.1 million to five players.").is_empty());
+    assert_eq!(misses("title: Club Pays $2B", "It paid $2.1 million."), ["$2B"]);
+}
+
+#[test]
+fn a_number_that_only_a_source_or_a_copy_of_the_title_holds_fails() {
+    assert_eq!(misses("title: Sales rise 45%", "Sales rose, says [a report](https://source.test/45)."), ["45%"]);
+    assert_eq!(misses("title: Sales rise 45%", "## Sales rise 45%\n\nThey rose."), ["45%"]);
+}
+
+#[test]
+fn a_list_or_a_run_of_headings_supports_its_own_length() {
+    for body in ["- a\n- b\n- c", "## A\n\n### Aside\n\n## B\n\n## C"] {
+        assert!(misses("title: The 3 layers", body).is_empty());
+        assert_eq!(misses("title: The 4 layers", body), ["4"]);
+    }
+}
+
+#[test]
+fn the_description_and_the_slug_are_checked_too() {
+    assert_eq!(misses("title: Turnout\ndescription: It was 70%\nslug: turnout-61-8", "It was 61.8%."), ["70%"]);
+    assert_eq!(misses("title: Turnout\nslug: turnout-71", "It was 61.8%."), ["71"]);
+}
