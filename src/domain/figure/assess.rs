@@ -24,6 +24,8 @@ const UNLIKE_RIVAL: f32 = 0.85;
 /// The score at which a page that is not among the nearest may support a claim.
 const ALIGNED: f32 = 2.0;
 const ALIGNED_TRANSLATED: f32 = 1.2;
+/// About what two figures score for their unit alone, which says nothing of what they measure.
+const SHARED_UNIT: f32 = 0.8;
 /// Of a number that a page repeats more often, only the occurrences near the claim's words are weighed as well.
 const MOST_SUPPORTS: usize = 40;
 
@@ -155,7 +157,8 @@ impl<'a> Assessment<'a> {
         let other = best(others.flat_map(|page| self.supports(claim, page)));
         let is_aligned = |other: &Support| {
             let is_translated = self.pages[other.spot.page].index().reading.language != self.body.reading.language;
-            other.score >= if is_translated { ALIGNED_TRANSLATED } else { ALIGNED }
+            let for_unit = if self.body.figure(claim).unit.is_some() { SHARED_UNIT } else { 0.0 };
+            other.score - for_unit >= if is_translated { ALIGNED_TRANSLATED } else { ALIGNED }
                 && self.rival(claim, &[nearest, &[other.spot.page]].concat(), *other, accounted).is_none()
         };
         match (other, support.zip(rival)) {
