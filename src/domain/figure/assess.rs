@@ -14,11 +14,14 @@ use super::read::{Figure, Form, Kind};
 use crate::domain::article::Article;
 
 /// By how much another figure must fit the context better before the claim is called misplaced.
-const LEAD: f32 = 1.15;
-const MARGIN: f32 = 1.55;
+const LEAD: f32 = 1.05;
+const MARGIN: f32 = 1.65;
+/// Writers take a year from a dateline and an ordinal from a count, far from the words that they put round it.
+const MARGIN_FOR_YEARS: f32 = 1.9;
+const MARGIN_FOR_ORDINALS: f32 = 3.0;
 /// When the support is rounded, converted or of another kind.
 const MARGIN_IF_LOOSE: f32 = 1.35;
-const MARGIN_TRANSLATED: f32 = 0.45;
+const MARGIN_TRANSLATED: f32 = 0.55;
 /// Discounts a rival that has a unit when the claim has none, or the reverse.
 const UNLIKE_RIVAL: f32 = 0.85;
 /// The score at which a page that is not among the nearest may support a claim.
@@ -211,6 +214,8 @@ impl<'a> Assessment<'a> {
             support.how == Match::Exact && stated.kind == claim.kind && stated.unit.is_some() == claim.unit.is_some();
         let margin = match (is_translated, is_firm) {
             (true, _) => MARGIN_TRANSLATED,
+            (false, _) if claim.kind == Kind::Ordinal => MARGIN_FOR_ORDINALS,
+            (false, true) if matches!(claim.kind, Kind::Year { .. }) => MARGIN_FOR_YEARS,
             (false, true) => MARGIN,
             (false, false) => MARGIN_IF_LOOSE,
         };

@@ -68,10 +68,11 @@ pub fn split(line: &str, offset: usize, mut each: impl FnMut(Token)) {
         } else {
             at = fold.run(line, at, class);
         }
-        if class == Class::Word && line.as_bytes().get(at).is_some_and(|next| matches!(next, b':' | b'.')) {
-            if let Some(length) = address_at(&line[start..], at - start) {
-                (class, at) = (Class::Address, start + length);
-            }
+        if class == Class::Word
+            && line.as_bytes().get(at).is_some_and(|next| matches!(next, b':' | b'.'))
+            && let Some(length) = address_at(&line[start..], at - start)
+        {
+            (class, at) = (Class::Address, start + length);
         }
         each(Token { start: offset + start, end: offset + at, class, gap, key: fold.key, stem: fold.stem });
         gap = Gap::None;

@@ -85,8 +85,9 @@ fn follows_proper_name(line: &Line, amount: &Found) -> bool {
     let is_small = amount.figure.magnitude() < 30.0 && !line.written(amount.from + 1).starts_with(',')
         || amount.figure.plain().is_some_and(|it| it < 30);
     let next = amount.to;
+    let runs_on = line.touches(next) && line.touches(next + 1);
     let stands_alone = !line.is_content(next)
-        && !(line.touches(next) && line.touches(next + 1))
+        && !runs_on
         && line.after(next, Meaning::Of).is_none()
         && !line
             .meanings(next)

@@ -161,8 +161,9 @@ fn belongs(line: &Line, found: &Found, unit: &Unit, at: usize, end: usize) -> bo
             .figure
             .plain()
             .is_some_and(|value| (1900..2100).contains(&value) && value != 2000 && line.written(at).len() > 2);
+    let is_of_next = is_prefix && is_currency;
     line.gap(at) != Gap::Break
-        && !(is_prefix && is_currency)
+        && !is_of_next
         && !is_elision
         && !dates_it
         && !(is_letter && (found.figure.form == Form::Words || matches!(line.written(at), "G" | "S" | "H")))

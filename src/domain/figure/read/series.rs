@@ -114,20 +114,22 @@ fn amounts(first: &mut Found, second: &mut Found, link: Link) -> bool {
     if own.unit.is_some() && !is_money {
         return own.unit == other.unit;
     }
-    let inherit = |other: Figure| {
-        let scaled = own.scaled(other.scale).filter(|scaled| own.scale == 0 && scaled.value <= other.value);
-        // `from 10 to 5 million` falls, but `from 900 to 2 million` rises.
-        let falling = own.scaled(other.scale).filter(|it| own.scale == 0 && it.magnitude() < 10.0 * other.magnitude());
-        Figure {
-            kind: Kind::Amount,
-            unit: own.unit.or(other.unit),
-            ..scaled.or(falling.filter(|_| link == Link::Range)).unwrap_or(own)
-        }
-    };
-    first.figure = inherit(other);
+    first.figure = inherited(own, other, link);
     if first.figure.unit != own.unit || first.figure.scale != own.scale {
         let keeps_own = link == Link::List || first.figure.value > other.value;
-        first.alternative = second.alternative.map(inherit).or(keeps_own.then_some(own));
+        first.alternative = second.alternative.map(|other| inherited(own, other, link)).or(keeps_own.then_some(own));
     }
     true
+}
+
+/// `own` with the unit of `other`, and its scale if that makes sense.
+fn inherited(own: Figure, other: Figure, link: Link) -> Figure {
+    let scaled = own.scaled(other.scale).filter(|scaled| own.scale == 0 && scaled.value <= other.value);
+    // `from 10 to 5 million` falls, but `from 900 to 2 million` rises.
+    let falling = own.scaled(other.scale).filter(|it| own.scale == 0 && it.magnitude() < 10.0 * other.magnitude());
+    Figure {
+        kind: Kind::Amount,
+        unit: own.unit.or(other.unit),
+        ..scaled.or(falling.filter(|_| link == Link::Range)).unwrap_or(own)
+    }
 }
