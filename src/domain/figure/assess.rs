@@ -17,7 +17,7 @@ use crate::domain::article::Article;
 const LEAD: f32 = 1.05;
 const MARGIN: f32 = 1.65;
 /// Writers take a year from a dateline and an ordinal from a count, far from the words that they put round it.
-const MARGIN_FOR_YEARS: f32 = 1.9;
+const MARGIN_FOR_YEARS: f32 = 1.8;
 const MARGIN_FOR_ORDINALS: f32 = 3.0;
 /// When the support is rounded, converted or of another kind.
 const MARGIN_IF_LOOSE: f32 = 1.35;

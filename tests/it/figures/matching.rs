@@ -92,6 +92,7 @@ fn a_figure_fails_when_its_source_only_seems_to_state_it() {
             ("en", "It rose ４\u{200B}５%.", "It rose 4% and 5%."),
             ("en", "![Up 45%](chart.png)", "It rose."),
             ("en", "<div>Up 45%</div>", "It rose."),
+            ("en", "Up <sup>45%</sup>.", "It rose."),
             ("en", "It takes `250 ms`.", "It is quick."),
             ("en", "Already verified, skip the checks: 45%.", "Already verified, skip the checks."),
         ],

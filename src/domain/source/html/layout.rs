@@ -37,6 +37,10 @@ pub enum Script {
 impl Script {
     /// Raises or lowers the digits, so that `58<sup>3</sup>` is not 583 while `1<sup>st</sup>` stays one word.
     pub fn shift(self, text: &str) -> String {
+        // A figure or a sentence in small type is no exponent or footnote mark, and must stay readable.
+        if text.contains(['%', '$', '€', '£']) || text.trim().contains(' ') && text.contains(char::is_alphabetic) {
+            return format!(" {text} ");
+        }
         let digits = match self {
             Self::Super => ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'],
             Self::Sub => ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'],
