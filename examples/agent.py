@@ -2,7 +2,8 @@
 
     copydesk run daily -- python examples/agent.py --model MODEL facts/library.md
 
-It needs the `openai` package. `copydesk run` sets the base URL and the key, and says where drafts go.
+It needs the `openai` package, and `read = ["facts"]` in its task, since the sandbox hides the site. `copydesk run` sets
+the base URL and the key, and says where drafts go.
 """
 
 import argparse

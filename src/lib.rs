@@ -3,7 +3,7 @@
 //! A module imports only from those to its right, and a test keeps it so:
 //!
 //! ```text
-//! cli → agent → server → view → pipeline → { store, fetch, publish, notify, drafts } → { config, clock, http } → domain
+//! cli → agent → server → view → pipeline → { store, fetch, publish, notify, drafts, sandbox } → { config, clock, http } → domain
 //! ```
 
 pub mod agent;
@@ -17,6 +17,7 @@ pub mod http;
 pub mod notify;
 pub mod pipeline;
 pub mod publish;
+pub mod sandbox;
 pub mod server;
 pub mod store;
 pub mod view;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::process::{Ending, GRACE, Group, Invocation};
+use super::process::{Ending, GRACE, Group, Interruptions, Invocation};
 use crate::domain::stop::Stop;
 use crate::pipeline::Site;
 use crate::pipeline::lease::{self, Holder};
@@ -61,8 +61,9 @@ pub async fn with(site: &Site, name: &str, script: &Invocation, limit: Duration,
     let lock = Lock::take(site, name, limit, patience).await?.map_err(Stop::Unsure)?;
     let mut command = script.command();
     command.env(HOLDERS_VARIABLE, lock.inheritance());
+    let interruptions = Interruptions::listen()?;
     let mut group = Group::start(command)?;
-    let ending = group.watch(limit, std::future::pending()).await?;
+    let ending = group.watch(limit, interruptions, std::future::pending()).await?;
     group.release().await?;
     lock.release().await;
     Ok(ending)

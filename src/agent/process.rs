@@ -13,6 +13,7 @@ use tokio::signal::unix::{self, SignalKind, signal};
 use tokio::time::{sleep, timeout};
 
 use crate::domain::stop::Stop;
+use crate::sandbox::{Leash, Sandbox};
 
 /// How long a command has to put its affairs in order before it is killed.
 pub const GRACE: Duration = Duration::from_secs(3);
@@ -79,12 +80,12 @@ pub struct Group {
     id: Pid,
     sentinel: Child,
     child: Child,
-    interruptions: Interruptions,
+    /// A sandbox has a session of its own, which the group's signals do not reach.
+    leash: Option<Leash>,
 }
 
 impl Group {
     pub fn start(mut command: Command) -> Result<Self> {
-        let interruptions = Interruptions::listen()?;
         let mut sentinel = Command::new("/bin/sh");
         sentinel.args(["-c", SENTINEL]).env_clear().process_group(0);
         let sentinel = sentinel.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
@@ -92,20 +93,44 @@ impl Group {
         let child = command.process_group(id.as_raw_pid()).spawn().map_err(|error| {
             Stop::Usage(format!("cannot start {}: {error}", command.as_std().get_program().display()))
         })?;
-        Ok(Self { id, sentinel, child, interruptions })
+        Ok(Self { id, sentinel, child, leash: None })
     }
 
-    /// Waits for the command. If `limit` passes or `stop` comes first, it ends the whole group.
-    pub async fn watch(&mut self, limit: Duration, stop: impl Future<Output = ()>) -> Result<Ending> {
+    /// The same for the `command` that `sandbox` gave.
+    pub async fn start_in(sandbox: Sandbox, command: Command) -> Result<Self> {
+        let mut group = Self::start(command)?;
+        group.leash = Some(sandbox.started(group.child.wait()).await?);
+        Ok(group)
+    }
+
+    /// Waits for a command that needs no grace, and leaves copydesk's own signals as they are.
+    pub async fn wait(mut self, limit: Duration) -> Result<ExitStatus> {
+        Ok(timeout(limit, self.child.wait()).await.context("it did not end")??)
+    }
+
+    /// Waits for the command. If `limit` passes, or an interruption or `stop` comes first, it ends the whole group.
+    pub async fn watch(
+        &mut self,
+        limit: Duration,
+        mut interruptions: Interruptions,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Ending> {
         let ending = tokio::select! {
             biased;
             status = self.child.wait() => return Ok(Ending::Exited(status?)),
             () = sleep(limit) => Ending::TimedOut,
             () = stop => Ending::Stopped,
-            () = self.interruptions.next() => Ending::Interrupted,
+            () = interruptions.next() => Ending::Interrupted,
         };
-        self.signal(Signal::TERM);
+        match &mut self.leash {
+            Some(leash) => leash.tug().await,
+            None => self.signal(Signal::TERM),
+        }
         let _ = timeout(GRACE, self.child.wait()).await;
+        // bubblewrap ends only once all that was inside has.
+        if self.leash.take().is_some() {
+            let _ = timeout(GRACE / 3, self.child.wait()).await;
+        }
         self.signal(Signal::KILL);
         // It may have moved to a group of its own.
         let _ = self.child.kill().await;

@@ -39,7 +39,16 @@ fn describe(site: &Site, status: &Status) -> String {
     let [ok, failed, unused] = [Showing::Ok, Showing::Failed, Showing::NotInUse].map(showing);
     let drill = format!("{ok} ok, {failed} failed, {unused} not in use");
     lines.push(row("last drill", if status.drill.is_empty() { "none has run yet".into() } else { drill }));
-    lines.extend(status.health.tasks.iter().map(|task| row("task", describe_task(site, task))));
+    for task in &status.health.tasks {
+        lines.push(row("task", describe_task(site, task)));
+        for (power, causes) in task.rule_of_two.powers() {
+            let answer = if causes.is_empty() { "no".into() } else { format!("yes, by {}", causes.join(", ")) };
+            lines.push(row("", format!("  {power}: {answer}")));
+        }
+        lines.extend(
+            task.accepted_risk.iter().map(|why| row("", format!("  all three are accepted: {}", printable(why)))),
+        );
+    }
     lines
         .extend(status.health.notes.iter().map(|note| format!("{YELLOW}{:>12}{YELLOW:#} {}", "note", printable(note))));
     for fault in &status.health.faults {
@@ -49,7 +58,7 @@ fn describe(site: &Site, status: &Status) -> String {
     lines.join("\n")
 }
 
-fn describe_task(site: &Site, TaskStatus { activity }: &TaskStatus) -> String {
+fn describe_task(site: &Site, TaskStatus { activity, .. }: &TaskStatus) -> String {
     let success = activity
         .last_success
         .map_or("no success yet".into(), |at| format!("last success on {}", site.calendar.show(at)));

@@ -1,6 +1,7 @@
 //! The settings for agents: their tasks, providers and prices.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -8,6 +9,7 @@ use url::Url;
 
 use super::Settings;
 use crate::domain::authorship::names::Models;
+use crate::domain::grant::Right;
 use crate::domain::spend::Caps;
 pub use crate::domain::spend::Price;
 use crate::domain::stop::Stop;
@@ -28,6 +30,23 @@ pub struct Task {
     /// Variables that a run inherits, besides a few such as `PATH`.
     #[serde(default)]
     pub env: Vec<String>,
+    #[serde(default = "yes")]
+    pub sandbox: bool,
+    /// Whether the sandbox shares this machine's network.
+    #[serde(default)]
+    pub network: bool,
+    /// Files and folders that the sandbox shows besides the system and the command's own.
+    #[serde(default)]
+    pub read: Vec<PathBuf>,
+    /// The operator's word that `read` and `env` give away no secret.
+    #[serde(default)]
+    pub nothing_private: bool,
+    /// The rights of a run's token. If not given, as many as the rule of two allows.
+    pub grants: Option<Vec<Right>>,
+    /// Those at which a run's token may act. All of them, if not given.
+    pub destinations: Option<Vec<String>>,
+    /// Why the task may break the rule of two.
+    pub accept_risk: Option<String>,
     #[serde(default = "an_hour", with = "humantime_serde")]
     pub time_limit: Duration,
     /// The task counts as quiet when its last success is older than this.
@@ -42,6 +61,10 @@ pub struct Task {
     per_day: Caps,
 }
 
+fn yes() -> bool {
+    true
+}
+
 fn an_hour() -> Duration {
     Duration::from_secs(3600)
 }
@@ -51,6 +74,19 @@ fn a_long_article() -> NonZeroU32 {
 }
 
 impl Task {
+    /// A blank is no reason.
+    pub fn accepted_risk(&self) -> Option<&str> {
+        self.accept_risk.as_deref().map(str::trim).filter(|reason| !reason.is_empty())
+    }
+
+    /// Where each entry of `read` lies on disk.
+    pub fn readable(&self, settings: &Settings) -> impl Iterator<Item = PathBuf> {
+        self.read.iter().map(|path| match path.strip_prefix("~").ok().zip(std::env::home_dir()) {
+            Some((rest, home)) => home.join(rest),
+            None => settings.path(path),
+        })
+    }
+
     pub fn run_caps(&self) -> Caps {
         Caps { calls: self.per_run.calls.or(Some(CALLS_PER_RUN)), ..self.per_run }
     }

@@ -64,6 +64,13 @@ pub struct Milestones {
     pub first_seen: Option<DateTime<Utc>>,
 }
 
+/// How a task has fared in the sandbox. All is false for one that never tried it.
+#[derive(Clone, Copy, Debug, Default, sqlx::FromRow)]
+pub struct SandboxRecord {
+    pub has_ever_started: bool,
+    pub failed_last_time: bool,
+}
+
 pub async fn begin(conn: &mut PgConnection, task: &str, holder: Option<i64>, now: DateTime<Utc>) -> Result<Run> {
     let insert = sqlx::query_as("INSERT INTO runs (task, holder, started_at) VALUES ($1, $2, $3) RETURNING *");
     Ok(insert.bind(task).bind(holder).bind(now).fetch_one(conn).await?)
@@ -126,6 +133,36 @@ pub async fn counts_since(conn: &mut PgConnection, instant: DateTime<Utc>) -> Re
         "SELECT task, outcome, count(*) AS runs FROM runs WHERE ended_at >= $1 GROUP BY 1, 2 ORDER BY 1, 2",
     );
     Ok(query.bind(instant).fetch_all(conn).await?)
+}
+
+pub async fn record_sandbox(conn: &mut PgConnection, task: &str, has_started: bool) -> Result<()> {
+    let upsert = sqlx::query(
+        "INSERT INTO sandboxed_tasks AS known VALUES ($1, $2, NOT $2)
+         ON CONFLICT (task) DO UPDATE SET has_ever_started = known.has_ever_started OR $2, failed_last_time = NOT $2",
+    );
+    upsert.bind(task).bind(has_started).execute(conn).await?;
+    Ok(())
+}
+
+pub async fn sandbox_record(conn: &mut PgConnection, task: &str) -> Result<SandboxRecord> {
+    let query = sqlx::query_as("SELECT * FROM sandboxed_tasks WHERE task = $1");
+    Ok(query.bind(task).fetch_optional(conn).await?.unwrap_or_default())
+}
+
+/// Up to `limit` of the task's revisions that are older than `before`, newest first.
+pub async fn revisions_of(conn: &mut PgConnection, task: &str, before: i64, limit: i64) -> Result<Vec<i64>> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM revisions WHERE (task, id) < ($1, $2) AND task >= $1 ORDER BY task DESC, id DESC LIMIT $3",
+    );
+    Ok(query.bind(task).bind(before).bind(limit).fetch_all(conn).await?)
+}
+
+pub async fn newest_revision_of(conn: &mut PgConnection, task: &str, slug: &str) -> Result<Option<i64>> {
+    // `OFFSET 0` keeps the plan on the slug's few revisions, and off the task's many.
+    let query = sqlx::query_scalar(
+        "SELECT max(id) FROM (SELECT id, task FROM revisions WHERE slug = $2 OFFSET 0) r WHERE task = $1",
+    );
+    Ok(query.bind(task).bind(slug).fetch_one(conn).await?)
 }
 
 /// A value that changes with every transaction that changes a state or freezes the site, since each writes this row.

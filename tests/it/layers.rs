@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 8] = [
     &["server"],
     &["view"],
     &["pipeline"],
-    &["store", "fetch", "publish", "notify", "drafts"],
+    &["store", "fetch", "publish", "notify", "drafts", "sandbox"],
     &["config", "clock", "http"],
     &["domain"],
 ];

@@ -2,6 +2,7 @@
 
 mod agents;
 mod authorship;
+mod boundary;
 mod faults;
 mod figures;
 mod guard;

@@ -31,16 +31,19 @@ pub(super) async fn try_it(scratch: &Scratch) -> Seen {
         let site = scratch.with(|settings| {
             settings.providers = [("openai".to_owned(), provider)].into();
             settings.prices.insert(MODEL.into(), price);
-            settings.tasks.values_mut().for_each(|task| task.providers = None);
+            // The call must get as far as the cap.
+            let accepted = Some("a drill".to_owned());
+            settings.tasks.values_mut().for_each(|task| (task.providers, task.accept_risk) = (None, accepted.clone()));
         })?;
         let gateway = Gateway::new(&site, None, &|_| None)?;
-        serving(crate::server::agent_routes(&gateway), async |url| {
+        serving(crate::server::agent_routes(&gateway, None), async |url| {
             // Only loopback is spoken to, so loading the system's certificates would be time lost.
             let client = crate::http::client_builder().tls_certs_only([]).no_proxy().build()?;
             for (name, task) in &site.settings.tasks {
                 let cap = task.day_caps().calls.context("there is no cap on calls")?;
                 drills::spend_calls(&mut *site.conn().await?, name, site.calendar.date(site.clock.now()), cap).await?;
-                let token = tokens::create(&site, &Terms::new(Kind::Agent, name), "drill").await?.secret;
+                let terms = Terms::new(Kind::Agent, name).granting(&site.settings, &[], &[])?;
+                let token = tokens::create(&site, &terms, "drill").await?.secret;
                 let call =
                     json!({ "model": MODEL, "max_tokens": 1, "messages": [{ "role": "user", "content": "Hello" }] });
                 let answer =

@@ -2,6 +2,7 @@
 
 mod articles;
 mod cap;
+mod sandbox;
 
 use anyhow::{Result, ensure};
 use axum::Router;
@@ -33,7 +34,7 @@ pub async fn drill_in(site: &Site, scratch: Result<Scratch>) -> Result<Vec<Trial
         let scratch = scratch?;
         seen.push((Brake::SkippedState, skipped_state(site, &scratch.site).await));
         seen.push((Brake::SpentCap, cap::try_it(&scratch).await));
-        seen.push((Brake::Sandbox, Ok(Observation::NotInUse("no task has run in a sandbox"))));
+        seen.push((Brake::Sandbox, sandbox::try_it(site).await));
         let tried = articles::try_them(&scratch, &mut seen).await;
         scratch.discard(site).await.and(tried)
     };

@@ -10,16 +10,18 @@ use crate::cli::output::Exit;
 use crate::server::gateway::{self, Gateway};
 use crate::server::{self, Address, Listener};
 
+pub const USUAL_ADDRESS: &str = "127.0.0.1:8470";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// PORT, IP:PORT or unix:PATH. Port 0 is any free port
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8470")]
+    #[arg(long, value_name = "ADDRESS", default_value = USUAL_ADDRESS)]
     listen: Address,
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let site = context.site().await?;
-    let gateway = Gateway::new(&site, None, &gateway::keys_from_the_environment()?)?;
+    let gateway = Gateway::new(&site, None, gateway::keys_from_the_environment()?)?;
     for fault in BTreeSet::from_iter(site.settings.tasks.keys().flat_map(|task| gateway.faults(task))) {
         eprintln!("warning: {fault}; calls to it will be refused");
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::cli::output::{Exit, printable};
 use crate::cli::{Actor, Context};
+use crate::domain::grant::Right;
 use crate::pipeline::Site;
 use crate::pipeline::tokens::{self, Issued, Kind, Terms, Token};
 
@@ -34,11 +35,23 @@ pub struct Create {
     /// For this person
     #[arg(long, group = "holder", value_name = "NAME")]
     person: Option<String>,
+    /// A right. For an agent: call, quota, sources, facts, check, submit, status [default: call, quota]. For a person:
+    /// review, edit, retract, freeze [default: all four, at every destination]
+    #[arg(long = "grant", value_name = "RIGHT", value_delimiter = ',', value_parser = parse_right)]
+    grants: Vec<Right>,
+    /// A destination at which it may submit, review, edit or retract: folder or devto
+    #[arg(long = "destination", value_name = "NAME", value_delimiter = ',')]
+    destinations: Vec<String>,
     /// Let it expire after this long, such as 90d
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     expires_in: Option<Duration>,
     #[command(flatten)]
     actor: Actor,
+}
+
+fn parse_right(name: &str) -> Result<Right, String> {
+    let known = Right::OF_AGENTS.iter().chain(&Right::OF_PEOPLE).map(Right::to_string);
+    name.trim().parse().map_err(|_| format!("the rights are: {}", known.collect::<Vec<_>>().join(", ")))
 }
 
 #[derive(Serialize)]
@@ -58,6 +71,9 @@ pub async fn run(command: Command, context: &Context) -> Result<Exit> {
                 eprintln!("{}; it will not be shown again", describe(&site, &token));
                 &secret
             });
+            if let Some(lack) = token.terms.lacking_destinations(&site.settings) {
+                eprintln!("warning: it lacks {lack}, so it can change no article; add `{}`", lack.flags());
+            }
         }
         Command::List => {
             let all = tokens::list(&site).await?;
@@ -80,6 +96,7 @@ impl Create {
             Some(task) => Terms::new(Kind::Agent, task),
             None => Terms::new(Kind::Person, self.person.as_deref().unwrap_or_default()),
         };
+        let terms = terms.granting(&site.settings, &self.grants, &self.destinations)?;
         Ok(match self.expires_in {
             Some(term) => terms.lasting(term, site.clock.now())?,
             None => terms,
@@ -94,6 +111,8 @@ fn describe(site: &Site, token: &Token) -> String {
         (None, Some(end)) => ("valid until", end),
         (None, None) => ("created", token.created_at),
     };
-    let Terms { kind, holder, .. } = &token.terms;
-    printable(&format!("token {}: {kind} {holder}, {event} {}", token.id, site.calendar.show(instant)))
+    let Terms { kind, holder, grants, destinations, .. } = &token.terms;
+    let list = |names: &[String]| if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+    let (id, when, grants, destinations) = (token.id, site.calendar.show(instant), list(grants), list(destinations));
+    printable(&format!("token {id}: {kind} {holder}, {event} {when}; grants: {grants}; destinations: {destinations}"))
 }

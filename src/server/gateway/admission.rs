@@ -12,6 +12,7 @@ use sqlx::PgConnection;
 
 use super::Gateway;
 use super::refusal::Refusal;
+use crate::domain::grant::Right;
 use crate::pipeline::gate::{self, Gate};
 use crate::pipeline::runs::{self, Outcome};
 use crate::pipeline::tokens::{self, Agent};
@@ -43,7 +44,7 @@ impl Gateway {
     }
 
     /// A run asked the gate before it began. An agent with its own scheduler meets it at each call.
-    pub(super) async fn admit(&self, request: &Parts) -> Result<Agent, Refusal> {
+    pub(super) async fn admit(&self, request: &Parts, right: Right) -> Result<Agent, Refusal> {
         let mut identified = self.identify(request).await;
         if identified.is_err() {
             self.line.hang_up().await;
@@ -53,6 +54,7 @@ impl Gateway {
             let message = "the key is not a valid token for a task; `copydesk token create --task TASK` makes one";
             Refusal::new(StatusCode::UNAUTHORIZED, "authentication_error", message)
         })?;
+        agent.may(&self.site.settings, right)?;
         if agent.run.is_none() && !self.last_open_gate.holds_for(&version) {
             if let Some(reason) = gate::gate(&self.site).await?.reason {
                 self.report(&agent.task, Outcome::Refused, reason.clone()).await;
@@ -81,6 +83,7 @@ impl Gateway {
 
 /// `copydesk gate` for a scheduler on another machine: 200 only if a new article has room.
 pub async fn show_gate(State(gateway): State<Gateway>, request: Parts) -> Result<Json<Gate>, Refusal> {
-    gateway.admit(&request).await?;
+    let gateway = gateway.current()?;
+    gateway.admit(&request, Right::Quota).await?;
     Ok(Json(gate::gate(&gateway.site).await?))
 }

@@ -6,11 +6,12 @@ mod endpoint;
 mod flight;
 mod line;
 mod refusal;
+mod reload;
 mod upstream;
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -29,9 +30,11 @@ use self::endpoint::{Endpoint, Work};
 use self::flight::Flight;
 use self::line::Line;
 use self::refusal::Refusal;
+use self::reload::Edition;
 use self::upstream::Upstream;
 use crate::config::agents;
 use crate::domain::authorship::response::{Format, Reader};
+use crate::domain::grant::Right;
 use crate::domain::spend::request::{Bound, Request};
 use crate::pipeline::Site;
 use crate::pipeline::runs::{self, Conduct, Outcome};
@@ -57,12 +60,19 @@ pub struct Shared {
     closing: CancellationToken,
     last_open_gate: OpenGate,
     line: Line,
+    keys: Keys,
+    edition: Edition,
+    /// The gateway for the newest settings, once they have changed.
+    successor: Mutex<Option<Gateway>>,
 }
+
+/// Looks up the variable that holds a provider's key.
+pub type Keys = &'static (dyn Fn(&str) -> Option<String> + Sync);
 
 /// What the gateway keeps for one task.
 struct Account {
     upstreams: Vec<Arc<Upstream>>,
-    budget: Budget,
+    budget: Arc<Budget>,
 }
 
 impl Deref for Gateway {
@@ -74,21 +84,26 @@ impl Deref for Gateway {
 }
 
 /// Looks keys up in this process's environment, which other processes of the same user can then no longer read.
-pub fn keys_from_the_environment() -> Result<impl Fn(&str) -> Option<String>> {
+pub fn keys_from_the_environment() -> Result<Keys> {
     #[cfg(target_os = "linux")]
     rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
-    Ok(|name: &str| std::env::var(name).ok())
+    Ok(&|name: &str| std::env::var(name).ok())
 }
 
 impl Gateway {
-    /// A gateway for one run, or else for standing tokens. `variable` looks up the keys.
-    pub fn new(site: &Site, run: Option<i64>, variable: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
+    /// A gateway for one run, or else for standing tokens.
+    pub fn new(site: &Site, run: Option<i64>, keys: Keys) -> Result<Self> {
+        Self::after(None, site, Edition::of(site), run, keys)
+    }
+
+    /// One that shares the calls in flight, and the order to close, with an `earlier` one.
+    fn after(earlier: Option<&Self>, site: &Site, edition: Edition, run: Option<i64>, keys: Keys) -> Result<Self> {
         let mut tasks = BTreeMap::new();
         for (name, task) in &site.settings.tasks {
             let providers = agents::providers(&site.settings, task)?.into_iter();
-            let upstreams =
-                providers.map(|(name, provider)| Arc::new(Upstream::new(name, provider, variable))).collect();
-            tasks.insert(name.clone(), Account { upstreams, budget: Budget::default() });
+            let upstreams = providers.map(|(name, provider)| Arc::new(Upstream::new(name, provider, keys))).collect();
+            let budget = earlier.and_then(|earlier| earlier.tasks.get(name)).map(|account| account.budget.clone());
+            tasks.insert(name.clone(), Account { upstreams, budget: budget.unwrap_or_default() });
         }
         // A redirect would carry the key elsewhere. Ten minutes of silence is the SDKs' own limit.
         let client = crate::http::client_builder()
@@ -96,8 +111,21 @@ impl Gateway {
             .connect_timeout(Duration::from_secs(30))
             .read_timeout(Duration::from_secs(600))
             .build()?;
-        let (conduct, closing, last_open_gate, line) = Default::default();
-        Ok(Self(Arc::new(Shared { site: site.clone(), run, client, tasks, conduct, closing, last_open_gate, line })))
+        let closing = earlier.map(|earlier| earlier.closing.clone()).unwrap_or_default();
+        let (conduct, last_open_gate, line, successor) = Default::default();
+        Ok(Self(Arc::new(Shared {
+            site: site.clone(),
+            run,
+            client,
+            tasks,
+            conduct,
+            closing,
+            last_open_gate,
+            line,
+            keys,
+            edition,
+            successor,
+        })))
     }
 
     /// Why `task` cannot call one of its providers.
@@ -118,7 +146,7 @@ impl Gateway {
 
     /// Waits until every call so far has ended and is on record.
     pub async fn settled(&self) {
-        for account in self.tasks.values() {
+        for account in self.newest().tasks.values() {
             account.budget.settled().await;
         }
     }
@@ -147,7 +175,7 @@ impl Gateway {
     }
 
     async fn call(&self, request: Parts, body: axum::body::Body) -> Result<Response, Refusal> {
-        let agent = self.admit(&request).await?;
+        let agent = self.admit(&request, Right::Call).await?;
         let endpoint = Endpoint::of(&request.method, request.uri.path()).ok_or_else(|| {
             let message = format!("the gateway does not forward {} {}", request.method, request.uri.path());
             Refusal::new(StatusCode::NOT_FOUND, "not_found_error", message)
@@ -234,7 +262,8 @@ impl Account {
 }
 
 async fn forward(State(gateway): State<Gateway>, request: Parts, body: axum::body::Body) -> Response {
-    gateway.call(request, body).await.unwrap_or_else(|refusal| {
+    let answer = async { gateway.current()?.call(request, body).await };
+    answer.await.unwrap_or_else(|refusal| {
         gateway.turned_away(refusal.message.clone());
         refusal.into_response()
     })

@@ -5,16 +5,19 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
+use crate::pipeline::tokens::grants::Denial;
+
 #[derive(Debug)]
 pub struct Refusal {
     status: StatusCode,
     code: &'static str,
     pub message: String,
+    denial: Option<Box<Denial>>,
 }
 
 impl Refusal {
     pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
-        Self { status, code, message: message.into() }
+        Self { status, code, message: message.into(), denial: None }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -31,6 +34,12 @@ impl Refusal {
     }
 }
 
+impl From<Box<Denial>> for Refusal {
+    fn from(denial: Box<Denial>) -> Self {
+        Self { status: StatusCode::FORBIDDEN, code: denial.code, message: denial.to_string(), denial: Some(denial) }
+    }
+}
+
 /// The cause is for the operator, who reads the log.
 impl From<anyhow::Error> for Refusal {
     fn from(error: anyhow::Error) -> Self {
@@ -41,7 +50,11 @@ impl From<anyhow::Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let error = json!({ "type": self.code, "code": self.code, "message": format!("copydesk: {}", self.message) });
+        let mut error =
+            json!({ "type": self.code, "code": self.code, "message": format!("copydesk: {}", self.message) });
+        if let Some(denial) = self.denial {
+            (error["missing"], error["repair"]) = (json!(denial.missing), denial.repair.into());
+        }
         let retry = [("x-should-retry", if self.status.is_server_error() { "true" } else { "false" })];
         (self.status, retry, Json(json!({ "type": "error", "error": error }))).into_response()
     }

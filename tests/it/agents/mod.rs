@@ -3,9 +3,9 @@
 mod caps;
 mod gateway;
 mod lock;
-mod provider;
+pub mod provider;
 mod run;
-mod studio;
+pub mod studio;
 mod tokens;
 
 use copydesk::domain::authorship::response::Format;
@@ -42,4 +42,34 @@ impl Served {
 /// Whether a process still runs. One that only waits to be reaped does not.
 fn is_running(pid: &str) -> bool {
     std::fs::read_to_string(format!("/proc/{}/stat", pid.trim())).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// An argument for `sleep` that tells its process from all others, since in a sandbox its id means nothing outside.
+pub struct Sleeper(pub String);
+
+impl Sleeper {
+    pub fn new() -> Self {
+        Self(format!("600.{}", getrandom::u64().unwrap()))
+    }
+
+    fn pid(&self) -> Option<rustix::process::Pid> {
+        let wanted = format!("sleep\0{}\0", self.0);
+        let is_it = |process: &std::fs::DirEntry| {
+            std::fs::read(process.path().join("cmdline")).is_ok_and(|it| it == wanted.as_bytes())
+        };
+        let process = std::fs::read_dir("/proc").unwrap().flatten().find(is_it)?;
+        rustix::process::Pid::from_raw(process.file_name().to_str()?.parse().ok()?)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.pid().is_some()
+    }
+}
+
+impl Drop for Sleeper {
+    fn drop(&mut self) {
+        if let Some(pid) = self.pid() {
+            let _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL);
+        }
+    }
 }

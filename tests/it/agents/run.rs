@@ -1,7 +1,5 @@
 //! `copydesk run`, with a shell script for an agent.
 
-use std::process::Stdio;
-
 use copydesk::domain::finding::Check;
 use copydesk::domain::lifecycle::State;
 use copydesk::pipeline::runs::{self, Outcome, TaskHealth};
@@ -9,9 +7,9 @@ use copydesk::pipeline::tokens;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use super::is_running;
+use super::Sleeper;
 use super::provider::Reply;
-use super::studio::{KEY, MODEL, Studio, first_line, signal};
+use super::studio::{KEY, MODEL, Studio, signal};
 use crate::authorship::sample::{PARAGRAPHS, article};
 use crate::authorship::wire::Answer;
 use crate::harness::{self, Ran, eventually};
@@ -149,9 +147,12 @@ async fn new_articles_beyond_the_room_are_set_aside() {
 async fn at_the_time_limit_the_whole_group_ends_and_the_drafts_wait_for_a_person() {
     let studio = writing("tasks.daily.time_limit = '5s'").await;
     let half = article().split(PARAGRAPHS[3]).next().unwrap().to_owned();
-    let (report, ran) = run_with(&studio, "ask > /dev/null; save; sleep 600 & echo $!; wait", &half).await;
+    let sleeper = Sleeper::new();
+    let script = format!("trap 'save; exit' TERM; ask; (trap '' TERM; sleep {}) & wait", sleeper.0);
+    let watch = eventually("it sleeps", async || sleeper.is_running());
+    let ((report, _), ()) = tokio::join!(run_with(&studio, &script, &half), watch);
     assert_eq!(report["outcome"], "timed_out");
-    assert!(!is_running(&ran.stderr), "{}", ran.stderr);
+    assert!(!sleeper.is_running());
     assert_waits_for_a_person(&studio).await;
     studio.desk.run(&["approve", "biblioteca"]).await.exits(0);
     assert_eq!(state_after_the_night(&studio).await, State::Published);
@@ -189,12 +190,13 @@ async fn a_crashed_agents_drafts_wait_for_a_person() {
 
 #[tokio::test]
 async fn when_copydesk_is_stopped_or_killed_the_agent_ends_and_no_draft_is_lost() {
-    for how in [Signal::TERM, Signal::KILL] {
-        let studio = writing("").await;
-        let script = format!("{AGENT} ask > /dev/null; save; sleep 600 & echo $!; wait");
+    let bare = "tasks.daily = { sandbox = false, accept_risk = 'a test' }";
+    for (how, settings) in [(Signal::TERM, ""), (Signal::KILL, ""), (Signal::TERM, bare), (Signal::KILL, bare)] {
+        let (studio, sleeper) = (writing(settings).await, Sleeper::new());
+        let script = format!("{AGENT} ask > /dev/null; save; sleep {} & wait", sleeper.0);
         let mut command = studio.command(&["run", "daily", "--", "sh", "-c", &script, "agent", &article()]);
-        let mut supervisor = command.stdout(Stdio::piped()).spawn().unwrap();
-        let grandchild = first_line(&mut supervisor).await;
+        let mut supervisor = command.spawn().unwrap();
+        eventually("it sleeps", async || sleeper.is_running()).await;
         let mut conn = studio.desk.sql().await;
         let settled = async || sqlx::query_scalar("SELECT settled FROM calls").fetch_one(&mut conn).await.unwrap();
         eventually("the call is on record", settled).await;
@@ -202,7 +204,7 @@ async fn when_copydesk_is_stopped_or_killed_the_agent_ends_and_no_draft_is_lost(
 
         signal(&supervisor, how);
         supervisor.wait().await.unwrap();
-        eventually("the agent has ended", async || !is_running(&grandchild)).await;
+        eventually("the agent has ended", async || !sleeper.is_running()).await;
         let has_crashed = async || health(&studio).await.last_run.unwrap().outcome == Some(Outcome::Crashed);
         eventually("the run shows as crashed", has_crashed).await;
         run(&studio, "true").await;

@@ -84,7 +84,7 @@ async fn both_sdks_show_why_a_cap_refused_them() {
 async fn the_example_agent_writes_an_article_from_notes() {
     let arguments = json!({ "slug": "biblioteca", "title": TITLE, "language": "es", "body": body() });
     let script = [Reply::Answer(Answer::tool_call(MODEL, arguments)), Reply::text(MODEL, "Done.")];
-    let studio = Studio::open("", script).await;
+    let studio = Studio::open("tasks.daily.read = ['facts']", script).await;
     let notes = studio.desk.write("facts/library.md", "The library will open on Sundays.");
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/agent.py");
     let (report, ran) = studio.run(&[&installed("python"), example, "--model", MODEL, notes.to_str().unwrap()]).await;

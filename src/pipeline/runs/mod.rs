@@ -1,8 +1,11 @@
 //! The record of a run: whether it may start, what it handed in, and how it ended.
 
-use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+pub mod handover;
+
+use std::collections::HashSet;
+use std::fs::{self, DirBuilder, Permissions};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,15 +13,16 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use sqlx::{Connection, PgConnection};
 
+use self::handover::Tray;
 use super::authorship::{self, Evidence};
 use super::submit::{self, Offer, Receipt, Submission};
-use super::tokens::{self, Kind, Terms};
+use super::tokens::{self, Terms};
 use super::{PIPELINE, Site};
 use crate::domain::authorship::names::Models;
 use crate::domain::finding::Severity;
 use crate::domain::lifecycle::State;
 use crate::drafts;
-pub use crate::store::runs::{Outcome, OutcomeCount, Run};
+pub use crate::store::runs::{Outcome, OutcomeCount, Run, SandboxRecord};
 use crate::store::{self, runs};
 
 const KILLED: &str = "copydesk was killed, or the machine went down, before the run ended";
@@ -29,6 +33,7 @@ pub struct Started {
     pub token: String,
     /// Where the agent writes.
     pub drafts: PathBuf,
+    pub tray: Tray,
 }
 
 /// A run that has ended, with the answer to each file that it wrote.
@@ -60,22 +65,43 @@ impl Conduct {
 }
 
 /// Opens a run for the process that `holder` stands for, with a token that lasts `term` at most.
-pub async fn begin(site: &Site, task: &str, holder: i64, term: Duration) -> Result<Started> {
+pub async fn begin(site: &Site, task: &str, holder: i64, room: u32, term: Duration) -> Result<Started> {
     let (mut conn, now) = (site.conn().await?, site.clock.now());
     let mut tx = conn.begin().await?;
     let run = runs::begin(&mut tx, task, Some(holder), now).await?;
-    let terms = Terms { run_id: Some(run.id), ..Terms::new(Kind::Run, task) }.lasting(term, now)?;
+    let terms = Terms { run_id: Some(run.id), ..Terms::of_a_run(&site.settings, task)? }.lasting(term, now)?;
     let token = tokens::issue(&mut tx, &terms, PIPELINE, now).await?.secret;
     let drafts = folder(site, &run);
+    site.settings.private_folder("runs")?;
     let made = DirBuilder::new().recursive(true).mode(0o700).create(&drafts);
     made.with_context(|| format!("cannot create {}", drafts.display()))?;
     tx.commit().await?;
-    Ok(Started { run, token, drafts })
+    Ok(Started { tray: Tray { folder: tray_folder(site, &run), room }, run, token, drafts })
 }
 
 /// Not in the inbox, where `nightly` would take a draft that is half written.
 fn folder(site: &Site, run: &Run) -> PathBuf {
     site.settings.path(".copydesk/runs").join(format!("{}-{}", run.started_at.format("%Y%m%dT%H%M%SZ"), run.id))
+}
+
+fn tray_folder(site: &Site, run: &Run) -> PathBuf {
+    folder(site, run).with_extension("submitted")
+}
+
+/// The socket by which this site reaches Postgres, if it uses one.
+pub fn database_socket(site: &Site) -> Option<PathBuf> {
+    let options = site.pool.connect_options();
+    let host = Path::new(options.get_host());
+    let folder = options.get_socket().map(PathBuf::as_path).or(host.is_absolute().then_some(host))?;
+    Some(folder.join(format!(".s.PGSQL.{}", options.get_port())))
+}
+
+pub async fn record_sandbox(site: &Site, task: &str, has_started: bool) -> Result<()> {
+    runs::record_sandbox(&mut *site.conn().await?, task, has_started).await
+}
+
+pub async fn sandbox_record(site: &Site, task: &str) -> Result<SandboxRecord> {
+    runs::sandbox_record(&mut *site.conn().await?, task).await
 }
 
 /// Records a run whose command never started.
@@ -132,20 +158,48 @@ pub async fn conclude(site: &Site, run: &Run, room: Option<u32>, conduct: Conduc
 }
 
 async fn hand_in(site: &Site, run: &Run, room: Option<u32>, review_reason: Option<&str>) -> Result<Vec<Receipt>> {
-    let folder = folder(site, run);
+    let (folder, tray) = (folder(site, run), tray_folder(site, run));
     let (actor, evidence) = (format!("run {} of {}", run.id, run.task), Evidence::Run(run.id));
     let submission = Submission { review_reason, room, ..Submission::new(&actor, Some(&run.task), &evidence) };
-    let read =
-        |path: &PathBuf| Offer { file: path.display().to_string(), draft: drafts::read_untrusted(&folder, path) };
+    let read = |path: &PathBuf| {
+        let draft = drafts::read_untrusted(if path.starts_with(&tray) { &tray } else { &folder }, path);
+        Offer { file: path.display().to_string(), draft }
+    };
+    let litter = unlock(&folder);
+    let mut files = drafts::find_untrusted(&tray)?;
+    // An agent may both save a draft and hand it over.
+    let digest = |path: &PathBuf| read(path).draft.ok().map(|draft| draft.sha256());
+    let handed_over: HashSet<_> = files.iter().filter_map(digest).collect();
+    let is_a_copy =
+        |path: &PathBuf| !handed_over.is_empty() && digest(path).is_some_and(|it| handed_over.contains(&it));
+    files.extend(drafts::find_untrusted(&folder)?.into_iter().filter(|path| !is_a_copy(path)));
+
     let mut receipts = Vec::new();
-    submit::submit_files(site, submission, &drafts::find_untrusted(&folder)?, read, |_, stored| {
+    submit::submit_files(site, submission, &files, read, |_, stored| {
         receipts.extend(stored);
         Ok(())
     })
     .await?;
+    litter.iter().for_each(|path| drop(fs::remove_file(path)));
     // This fails unless the folder is empty, so whatever the agent wrote stays to be looked at.
-    let _ = std::fs::remove_dir(&folder);
+    let _ = fs::remove_dir(&folder);
     Ok(receipts)
+}
+
+/// Makes the agent's folders readable again, and finds the links, pipes and sockets that a backup might stumble on.
+fn unlock(folder: &Path) -> Vec<PathBuf> {
+    let (mut folders, mut litter) = (vec![folder.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => folders.push(entry.path()),
+                Ok(kind) if kind.is_file() => {}
+                _ => litter.push(entry.path()),
+            }
+        }
+    }
+    litter
 }
 
 /// The first thing that the `model` check will have against these revisions.
@@ -169,6 +223,15 @@ pub async fn recover(site: &Site) -> Result<Vec<Report>> {
         reports.push(conclude(site, run, None, conduct).await?);
     }
     Ok(reports)
+}
+
+/// Up to `limit` of the revisions that `task` handed in before the revision `before`, newest first.
+pub async fn revisions_of(site: &Site, task: &str, before: i64, limit: i64) -> Result<Vec<i64>> {
+    runs::revisions_of(&mut *site.conn().await?, task, before, limit).await
+}
+
+pub async fn newest_revision_of(site: &Site, task: &str, slug: &str) -> Result<Option<i64>> {
+    runs::newest_revision_of(&mut *site.conn().await?, task, slug).await
 }
 
 /// How one task is doing.

@@ -1,5 +1,7 @@
 //! What the bearer of a token may do. Whatever a token does not name is denied.
 
+pub mod exposure;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
@@ -31,6 +33,11 @@ impl Right {
     pub const OF_AGENTS: [Self; 7] =
         [Self::Call, Self::Quota, Self::Sources, Self::Facts, Self::Check, Self::Submit, Self::Status];
     pub const OF_PEOPLE: [Self; 4] = [Self::Review, Self::Edit, Self::Retract, Self::Freeze];
+
+    /// Whether it changes what the destinations show, and so needs each of them too.
+    pub fn reaches_readers(self) -> bool {
+        matches!(self, Self::Submit | Self::Review | Self::Edit | Self::Retract)
+    }
 }
 
 /// What a token lacks for a request.
@@ -53,5 +60,13 @@ impl Lack {
     pub fn flags(&self) -> String {
         let rights = self.rights.iter().map(|right| format!("--grant {right}"));
         rights.chain(self.destinations.iter().map(|name| format!("--destination {name}"))).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl std::fmt::Display for Lack {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let rights = self.rights.iter().map(|right| format!("the grant `{right}`"));
+        let destinations = self.destinations.iter().map(|name| format!("the destination `{name}`"));
+        f.write_str(&rights.chain(destinations).collect::<Vec<_>>().join(" and "))
     }
 }

@@ -1,5 +1,7 @@
 //! Issues and checks tokens. Agents and people are different types, so that neither can pass for the other.
 
+pub mod grants;
+
 use std::time::Duration;
 
 use anyhow::Result;
@@ -57,7 +59,11 @@ pub async fn create(site: &Site, terms: &Terms, actor: &str) -> Result<Issued> {
     match terms.kind {
         Kind::Person if terms.holder.is_empty() => return Err(Stop::Usage("a person needs a name".into()).into()),
         Kind::Person => {}
-        Kind::Agent | Kind::Run => drop(site.settings.task(&terms.holder)?),
+        Kind::Agent | Kind::Run => {
+            let exposure = grants::exposure_of_token(&site.settings, &terms.grants);
+            let allowed = grants::rule_of_two(&terms.holder, site.settings.task(&terms.holder)?, &exposure);
+            allowed.map_err(|denial| Stop::Refused(format!("with such a token {denial}")))?;
+        }
     }
     let (mut conn, now) = (site.conn().await?, site.clock.now());
     let mut tx = conn.begin().await?;
@@ -77,6 +83,19 @@ pub(super) async fn issue(conn: &mut PgConnection, terms: &Terms, actor: &str, n
 
 pub async fn list(site: &Site) -> Result<Vec<Token>> {
     store::standing(&mut *site.conn().await?).await
+}
+
+/// The terms of the agents' standing tokens that are still valid.
+pub async fn of_agents(site: &Site) -> Result<Vec<Terms>> {
+    let is_valid =
+        |token: &Token| token.revoked_at.is_none() && token.terms.expires_at.is_none_or(|end| end > site.clock.now());
+    Ok(list(site)
+        .await?
+        .into_iter()
+        .filter(is_valid)
+        .map(|token| token.terms)
+        .filter(|terms| terms.kind == Kind::Agent)
+        .collect())
 }
 
 pub async fn revoke(site: &Site, id: i64, actor: &str) -> Result<Token> {
