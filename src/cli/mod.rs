@@ -34,7 +34,7 @@ struct Cli {
     /// Run as if started in this folder
     #[arg(short = 'C', long, global = true, value_name = "FOLDER", help_heading = "Global options")]
     site: Option<PathBuf>,
-    /// `json` prints one object a line, and nothing else, on standard output
+    /// `json` prints one object a line, and nothing else; `github` is for `check`
     #[arg(long, global = true, value_enum, default_value_t, help_heading = "Global options")]
     format: Format,
     #[command(subcommand)]

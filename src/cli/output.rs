@@ -22,7 +22,6 @@ pub enum Format {
     #[default]
     Text,
     Json,
-    /// GitHub Actions annotations, for `check`; other commands print text
     Github,
 }
 

@@ -8,6 +8,7 @@ mod figures;
 mod guard;
 pub mod harness;
 mod layers;
+mod manual;
 mod pipeline;
 mod publishing;
 mod sites;
