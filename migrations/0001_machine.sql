@@ -190,7 +190,7 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX open_deliveries ON deliveries (destination, id) WHERE ended_at IS NULL;
 
--- Slots used, by the quarter of an hour, which is as fine as time zones get. Kept by `count_slots`.
+-- Slots used, by the quarter of an hour, which is as fine as time zones get. Kept by triggers.
 CREATE TABLE slots_used (quarter timestamptz PRIMARY KEY, slots bigint NOT NULL);
 
 -- What copydesk believes to be at each destination.
@@ -214,6 +214,7 @@ CREATE TABLE pages (
     visited_at timestamptz,
     PRIMARY KEY (slug, destination)
 );
+CREATE INDEX ON pages USING hash (url);
 CREATE INDEX drifted_pages ON pages (slug) WHERE drift IS NOT NULL;
 
 CREATE TABLE announcements (
@@ -398,6 +399,17 @@ END $$;
 
 CREATE TRIGGER slots_stay_used AFTER UPDATE ON deliveries
     REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION count_slots();
+
+-- A page that copydesk published and a database forgot has used a slot all the same. The detail is its date.
+CREATE FUNCTION recount_slot() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    INSERT INTO slots_used AS u VALUES (date_bin('15 minutes', NEW.detail::timestamptz, 'epoch'), 1)
+    ON CONFLICT (quarter) DO UPDATE SET slots = u.slots + 1;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER slots_are_remembered AFTER INSERT ON acts
+    FOR EACH ROW WHEN (NEW.kind = 'recover') EXECUTE FUNCTION recount_slot();
 
 CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

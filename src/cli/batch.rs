@@ -99,7 +99,7 @@ async fn night(site: &Site, watcher: &Terminal) -> Result<Exit> {
     };
     let (intake, progress, reconciled) = (&report.intake, &report.progress, &report.reconciled);
     watcher.finish();
-    for why in &intake.turned_away {
+    for why in intake.unread.iter().chain(&intake.turned_away) {
         out.say(format!("{RED}{:>12}{RED:#} {}", "turned away", printable(why)));
     }
     let tally = match print_standings(site, progress, out).await {

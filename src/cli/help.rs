@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 
 use super::Cli;
-use super::output::{BOLD, Exit};
+use super::output::{BOLD, Exit, Output};
 
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Write", &["init", "check", "submit"]),
@@ -29,18 +29,19 @@ pub enum Command {
     Man { folder: Option<PathBuf> },
 }
 
-pub fn run(request: Command) -> Result<Exit> {
+pub fn run(request: Command, out: Output) -> Result<Exit> {
+    let mut text = Vec::new();
     match request {
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut command(), "copydesk", &mut script);
-            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+        Command::Completions { shell } => clap_complete::generate(shell, &mut command(), "copydesk", &mut text),
+        Command::Man { folder: None } => clap_mangen::Man::new(command()).render(&mut text)?,
+        Command::Man { folder: Some(folder) } => {
+            let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command(), &folder));
+            written.with_context(|| format!("cannot write in {}", folder.display()))?;
+            text = format!("Wrote the pages in {}.", folder.display()).into();
         }
-        Command::Man { folder: None } => clap_mangen::Man::new(command()).render(&mut std::io::stdout())?,
-        Command::Man { folder: Some(folder) } => (std::fs::create_dir_all(&folder))
-            .and_then(|()| clap_mangen::generate_to(command(), &folder))
-            .with_context(|| format!("cannot write in {}", folder.display()))?,
     }
+    let text = String::from_utf8(text)?;
+    out.emit(&serde_json::json!({ "text": text }), || text.trim_end());
     Ok(Exit::Done)
 }
 

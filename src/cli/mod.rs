@@ -110,11 +110,24 @@ impl Actor {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
+    let cli = match help::command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && asks_for_json() => {
+            let usage = Stop::Usage(error.to_string().trim_start_matches("error: ").trim().into());
+            return Output::new(Format::Json).fail(&usage.into()).into();
+        }
+        Err(error) => error.exit(),
+    };
     let out = Output::new(cli.format);
     // The panic has been printed by now. What is left is to exit as broken, which scripts rely on.
     let ran = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(cli, out)));
     ran.map_or(Exit::Broken, |ran| ran.unwrap_or_else(|error| out.fail(&error))).into()
+}
+
+/// For arguments that do not parse.
+fn asks_for_json() -> bool {
+    let words: Vec<_> = std::env::args_os().take_while(|word| word != "--").collect();
+    words.iter().any(|word| word == "--format=json") || words.windows(2).any(|pair| pair == ["--format", "json"])
 }
 
 fn run(cli: Cli, out: Output) -> Result<Exit> {
@@ -138,7 +151,7 @@ fn run(cli: Cli, out: Output) -> Result<Exit> {
             Command::Inspect(command) => inspect::run(command, context).await,
             Command::Review(command) => review::run(command, context).await,
             Command::Agents(command) => agents::run(command, context).await,
-            Command::Help(command) => help::run(command),
+            Command::Help(command) => help::run(command, out),
         }
     });
     // A name look-up that was given up on may still be blocking a thread.

@@ -157,7 +157,7 @@ pub async fn run(command: Command, context: &Context) -> Result<Exit> {
 
 fn describe_import(Import { path, result }: &Import) -> String {
     let (style, verb, detail) = match result {
-        Imported::Adopted { url, .. } => (GREEN, "imported", url.clone()),
+        Imported::Adopted { slug, url } => (GREEN, "imported", format!("`{slug}`, at {url}")),
         Imported::Known { slug } => (DIM, "known", format!("it is `{slug}` already")),
         Imported::Skipped { reason } => (DIM, "skipped", reason.clone()),
         Imported::Refused { reason } => (RED, "refused", reason.clone()),

@@ -111,6 +111,7 @@ fn describe(Stored { slug, revision, state, kind, is_new }: &Stored) -> String {
         (true, _) if *kind == Kind::Correction => ("stored", ", a correction".to_owned()),
         (true, _) => ("stored", String::new()),
         (false, State::Quarantined) => ("unchanged", format!(", quarantined; `copydesk retry {slug}` checks it again")),
+        (false, State::Draft) => ("unchanged", ", draft; any evidence of its author is added".to_owned()),
         (false, _) => ("unchanged", format!(", {state}")),
     };
     format!("{GREEN}{verb:>12}{GREEN:#} {slug} (revision {revision}{remark})")

@@ -87,6 +87,13 @@ impl Settings {
         let timezone = self.site.timezone;
         let timezone =
             timezone.ok_or_else(|| fault("weeks need a time zone; add `timezone = \"UTC\"` under [site]"))?;
+        let site = &self.site;
+        if let Some(path) = [&site.content, &site.inbox, &site.quarantine, &site.facts, &self.sitemap.path]
+            .into_iter()
+            .find(|path| path.starts_with("~"))
+        {
+            return Err(fault(&format!("`~` means nothing in `{}`; write the whole path", path.display())));
+        }
         let destinations = self.destinations();
         if destinations.iter().map(Destination::name).collect::<BTreeSet<_>>().len() < destinations.len() {
             return Err(fault("each kind of destination may be listed once"));
@@ -172,18 +179,34 @@ impl Settings {
         let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
         let folder = private.join(name);
         let create = |folder: &Path, mode| DirBuilder::new().recursive(true).mode(mode).create(folder);
+        let ignore = private.join(".gitignore");
         create(&private, mode)
             .and_then(|()| create(&folder, 0o700))
+            // However the site was set up, git must never take the password or a draft with a secret.
+            .and_then(|()| if ignore.exists() { Ok(()) } else { std::fs::write(&ignore, "*\n") })
             .with_context(|| format!("cannot create {}", folder.display()))?;
         Ok(folder)
     }
+}
+
+fn in_plain_words(message: &str) -> String {
+    let zone =
+        message.strip_prefix("failed to parse timezone").map(|rest| rest.trim_matches([':', ' ', '\'']).to_lowercase());
+    if let Some(written) = zone {
+        let likeness = |zone: &Tz| strsim::sorensen_dice(&written, &zone.name().to_lowercase());
+        let nearest =
+            chrono_tz::TZ_VARIANTS.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
+        return format!("that is not a time zone; did you mean \"{nearest}\"?");
+    }
+    let message = message.replace("expected u32", "expected a whole number, 0 or more");
+    message.replace("relative URL without a base", "a URL must begin with https://")
 }
 
 /// serde lists the keys it expected, in backticks, after the one it met.
 fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let (true, Some(written)) = (message.starts_with("unknown "), quoted.next()) else {
-        return message.to_owned();
+        return in_plain_words(message);
     };
     let likeness = |known: &str| strsim::jaro_winkler(&written.to_lowercase(), known);
     match quoted.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {

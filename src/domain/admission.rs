@@ -7,12 +7,14 @@ use super::stop::Stop;
 pub const REJECTED: &str = "rejected: ";
 
 /// A draft at the door.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Applicant<'a> {
     pub title: &'a str,
     pub sha256: &'a str,
     /// `None` for a person.
     pub task: Option<&'a str>,
+    /// Whether the settings have a task of this name.
+    pub is_a_task: &'a dyn Fn(&str) -> bool,
     /// The submitter says that this is the same article, whatever its title.
     pub means_to_replace: bool,
     pub may_correct: bool,
@@ -38,7 +40,10 @@ pub fn admit<'a>(applicant: Applicant<'_>, taken: &'a [Standing]) -> Result<Admi
     if taken.iter().any(|standing| standing.state == State::Retracted) {
         return Err(Stop::Refused(format!("`{slug}` was retracted, which closes the slug for good")));
     }
-    if newest.sha256 == applicant.sha256 {
+    // What a task left in flight is anybody's once that task has been renamed or removed.
+    let is_orphan =
+        newest.state.is_pending() && newest.task.as_deref().is_some_and(|task| !(applicant.is_a_task)(task));
+    if newest.sha256 == applicant.sha256 && !is_orphan {
         return Ok(Admission::Known(newest));
     }
 
@@ -55,6 +60,7 @@ pub fn admit<'a>(applicant: Applicant<'_>, taken: &'a [Standing]) -> Result<Admi
     }
     if let (Some(task), Some(pending)) = (applicant.task, pending)
         && pending.task.as_deref() != Some(task)
+        && !is_orphan
     {
         return Err(Stop::Refused(format!("`{slug}` has a revision in flight that task `{task}` did not write")));
     }

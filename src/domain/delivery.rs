@@ -8,6 +8,9 @@ use sha2::{Digest, Sha256};
 use strum::{Display, EnumString, IntoStaticStr};
 use url::Url;
 
+/// The drift of a page whose correction never arrived.
+pub const UNCORRECTED: &str = "it still has the text from before the correction";
+
 /// Longer than a deploy and the wait for its result.
 const USUAL_TIME: TimeDelta = TimeDelta::hours(1);
 
@@ -27,7 +30,7 @@ pub enum Purpose {
 #[strum(serialize_all = "lowercase")]
 pub enum Ending {
     Confirmed,
-    /// A retraction or a newer revision overtook it.
+    /// A retraction or a newer revision overtook it, or a person gave it up.
     Withdrawn,
     /// A further destination cannot take this article.
     Declined,

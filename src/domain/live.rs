@@ -18,6 +18,8 @@ pub enum Sighting {
     Shown(Served),
     /// 404 or 410.
     Gone,
+    /// 403, which is what S3 and its kin answer for a page that is not there.
+    Forbidden,
     /// Any other answer, or none.
     Unclear(String),
 }
@@ -29,6 +31,7 @@ impl Sighting {
             Self::Shown(page) if page.noindex => Some(format!("{url} is marked noindex")),
             Self::Shown(page) => page.fault(article?, corrected).map(|fault| format!("{url} {fault}")),
             Self::Gone => Some(format!("{url} is not found")),
+            Self::Forbidden => Some(format!("{url} answers 403 Forbidden")),
             Self::Unclear(why) => Some(why.clone()),
         }
     }
@@ -40,7 +43,7 @@ impl Sighting {
                 let found = page.share_of(phrases(article).iter());
                 found.is_some_and(|found| found >= 0.5).then(|| format!("{url} still shows the article"))
             }
-            Self::Gone => None,
+            Self::Gone | Self::Forbidden => None,
             Self::Unclear(why) => Some(why.clone()),
         }
     }

@@ -49,7 +49,7 @@ pub struct Quota {
 /// Why nothing more may go out, and when that changes by itself.
 #[derive(Clone, Debug)]
 pub struct Shut {
-    pub finding: Finding,
+    pub finding: Box<Finding>,
     pub opens_at: Option<DateTime<Utc>>,
 }
 
@@ -72,7 +72,7 @@ impl Quota {
                 (format!("the last drill failed ({failed})"), "mend what `copydesk drill` names, and run it again")
             }
         };
-        Some(Shut { finding: Finding::hold(Check::Quota, "frozen", message).help(help), opens_at: None })
+        Some(Shut { finding: Finding::hold(Check::Quota, "frozen", message).help(help).into(), opens_at: None })
     }
 
     /// How many more new articles may go out now, once `ahead` others have.
@@ -96,7 +96,7 @@ impl Quota {
         }
         let finding = Finding::hold(Check::Quota, "full", format!("{whose} quota of {limit} is taken"))
             .help(format!("nothing to do: slots open on {}, oldest article first", self.calendar.show(end)));
-        Err(Shut { finding, opens_at: Some(end) })
+        Err(Shut { finding: finding.into(), opens_at: Some(end) })
     }
 
     /// The fault of an article whose news is too old to go out.

@@ -79,6 +79,10 @@ fn element(tag: &str, url: &str, modified: Option<DateTime<Utc>>) -> String {
     line
 }
 
+pub fn is_ours(text: &str) -> bool {
+    text.contains(SIGNATURE)
+}
+
 /// The articles in a file that copydesk wrote, as their URLs would read under `base`. `None` for anyone else's file.
 pub fn articles_in(text: &str, base: &Url) -> Option<Vec<String>> {
     let (written_under, rest) = text.split_once(SIGNATURE)?.1.split_once('"')?;

@@ -1,24 +1,27 @@
 //! Adopts pages that are live already: unjudged, unchanged, and with no slot.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde::Serialize;
+use walkdir::{DirEntry, WalkDir};
 
 use super::progress::Watcher;
 use super::review::Person;
-use super::{Site, chunk};
+use super::{Site, Turn, chunk, sitemap};
 use crate::domain::article::Draft;
 use crate::domain::check::secrets;
 use crate::domain::delivery::{Page, Part, Place, digest};
 use crate::domain::lifecycle::{Kind, State, Transition};
-use crate::domain::page::{Adopted, Layout};
+use crate::domain::page::{Adopted, Generator, Layout};
 use crate::domain::stop::Stop;
 use crate::drafts;
-use crate::publish::{FOLDER, disk};
+use crate::publish::FOLDER;
 use crate::store::column::column;
+use crate::store::history::Act;
 use crate::store::revisions::NewRevision;
 use crate::store::{history, pages, revisions, standings};
 
@@ -52,7 +55,9 @@ struct Found {
     draft: Draft,
     sha256: String,
     adopted: Adopted,
-    part: Part,
+    file: String,
+    /// The file, and under Hugo the rest of its bundle.
+    parts: BTreeSet<Part>,
 }
 
 pub async fn import(site: &Site, paths: &[PathBuf], person: Person<'_>, watcher: &dyn Watcher) -> Result<Vec<Import>> {
@@ -60,6 +65,10 @@ pub async fn import(site: &Site, paths: &[PathBuf], person: Person<'_>, watcher:
         bail!(Stop::Usage("`import` adopts the files of a folder destination, and this site has none".into()));
     }
     let files = drafts::find(paths)?;
+    if files.is_empty() {
+        bail!(Stop::Usage("there are no Markdown files there".into()));
+    }
+    let forgotten = sitemap::forgotten(site).await?;
     watcher.stage("importing", files.len());
     let layout = Layout { timezone: site.calendar.0, ..site.settings.site.layout(&site.settings.markup) };
     let mut known: HashMap<_, _> = pages::locators(&mut *site.conn().await?, FOLDER).await?.into_iter().collect();
@@ -67,10 +76,9 @@ pub async fn import(site: &Site, paths: &[PathBuf], person: Person<'_>, watcher:
     for group in files.chunks(chunk::ROWS as usize) {
         let mut results: Vec<_> = group.par_iter().map(|path| read(site, &layout, &known, path)).collect();
         let mut seen = HashSet::new();
-        let mut found: Vec<_> =
-            results.iter_mut().flatten().filter(|found| seen.insert(found.part.name.clone())).collect();
-        store(site, &mut found, person).await?;
-        known.extend(found.iter().map(|found| (found.part.name.clone(), found.draft.article.slug.clone())));
+        let mut found: Vec<_> = results.iter_mut().flatten().filter(|found| seen.insert(found.file.clone())).collect();
+        store(site, &mut found, &forgotten, person).await?;
+        known.extend(found.iter().map(|found| (found.file.clone(), found.draft.article.slug.clone())));
         let adopted = |found: Found| Imported::Adopted {
             slug: found.draft.article.slug,
             url: site.settings.absolute(&found.adopted.url_path),
@@ -97,9 +105,20 @@ fn read(site: &Site, layout: &Layout, known: &HashMap<String, String>, path: &Pa
     if let Some(slug) = known.get(&file) {
         return Err(Imported::Known { slug: slug.clone() });
     }
+    let is_hugo = layout.generator == Generator::Hugo;
+    let is_index = path.file_name().is_some_and(is_an_index);
+    let inside = Path::new(&file)
+        .ancestors()
+        .skip(1 + usize::from(is_index))
+        .take_while(|folder| folder.starts_with(&settings.site.content));
+    if let Some(bundle) = inside.filter(|_| is_hugo).find(|folder| settings.path(folder).join("index.md").exists()) {
+        return Err(Imported::Skipped {
+            reason: format!("it is a resource of the bundle {}, and no page", bundle.display()),
+        });
+    }
     let article =
         drafts::read_article(path).map_err(|invalid| refused(format!("{}; {}", invalid.message, invalid.help)))?;
-    let bytes = disk::read(path).map_err(|error| refused(format!("{error:#}")))?.unwrap_or_default();
+    let parts = parts(site, &file, is_hugo && is_index).map_err(|error| refused(format!("{error:#}")))?;
     let (adopted, now) = (layout.adopt(&article, &file), site.clock.now());
     if !adopted.is_live
         || adopted.published.is_some_and(|date| date > now)
@@ -108,12 +127,67 @@ fn read(site: &Site, layout: &Layout, known: &HashMap<String, String>, path: &Pa
         return Err(Imported::Skipped { reason: "it is a draft, is not due yet, or has expired".into() });
     }
     let draft = Draft { article, images: Vec::new() };
-    Ok(Found { sha256: hex::encode(draft.sha256()), draft, adopted, part: Part::new(&file, &bytes) })
+    Ok(Found { sha256: hex::encode(draft.sha256()), draft, adopted, file, parts })
 }
 
-async fn store(site: &Site, found: &mut [&mut Found], person: Person<'_>) -> Result<()> {
+fn is_an_index(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b"index.")
+}
+
+/// What goes when the page is retracted. Left behind, a bundle's other files would be built as pages of their own.
+fn parts(site: &Site, file: &str, is_bundle: bool) -> Result<BTreeSet<Part>> {
+    let mut files = vec![site.settings.path(file)];
+    if let Some(folder) = files[0].parent().filter(|_| is_bundle) {
+        let all: Vec<_> =
+            WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()).collect();
+        // Translations share their bundle, so it stays for the others.
+        if all.iter().filter(|entry| entry.depth() == 1 && is_an_index(entry.file_name())).count() == 1 {
+            files = all.into_iter().map(DirEntry::into_path).collect();
+        }
+    }
+    let part = |path: PathBuf| {
+        Ok(Part::new(
+            &path.strip_prefix(&site.settings.root).unwrap_or(&path).to_string_lossy(),
+            &std::fs::read(&path)?,
+        ))
+    };
+    files.into_iter().map(part).collect()
+}
+
+/// A live page whose file is gone, and a new file with its slug, are one page that a person has moved. Follows those, and
+/// returns the rest.
+async fn without_the_moved<'a>(
+    site: &Site,
+    turn: &mut Turn,
+    found: &'a mut [&mut Found],
+) -> Result<Vec<&'a mut Found>> {
+    let slugs = column(found, |found| found.draft.article.slug.as_str());
+    let live =
+        standings::of_slugs(turn, &slugs).await?.into_iter().filter(|standing| standing.state == State::Published);
+    let live: HashSet<_> = live.map(|standing| standing.slug).collect();
+    let mut lost = pages::of_slugs(turn, &slugs).await?;
+    lost.retain(|page| {
+        page.destination == FOLDER && live.contains(&page.slug) && !site.settings.path(&page.place.locator).exists()
+    });
+    let mut rest = Vec::new();
+    for found in found {
+        match lost.iter().position(|page| page.slug == found.draft.article.slug).map(|index| lost.swap_remove(index)) {
+            Some(page) => {
+                // Its URL stays as it was confirmed, which is what the sitemap knows it by.
+                let place = Place { locator: found.file.clone(), parts: found.parts.clone(), ..page.place };
+                pages::believe(turn, &[Page { place, is_up: true, drift: None, accepted_drift: None, ..page }]).await?;
+            }
+            None => rest.push(&mut **found),
+        }
+    }
+    Ok(rest)
+}
+
+async fn store(site: &Site, found: &mut [&mut Found], forgotten: &BTreeSet<String>, person: Person<'_>) -> Result<()> {
     let mut turn = site.turn().await?;
     let now = turn.now;
+    let mut found = without_the_moved(site, &mut turn, found).await?;
+    let found = &mut found[..];
     let rivals = standings::of_slugs(&mut turn, &column(found, |found| found.draft.article.slug.as_str())).await?;
     let (yielding, firm): (Vec<_>, Vec<_>) =
         rivals.iter().partition(|rival| rival.state.is_pending() && !rival.in_delivery);
@@ -121,7 +195,7 @@ async fn store(site: &Site, found: &mut [&mut Found], person: Person<'_>) -> Res
     // An archive may use one name in two years or two sections. The URL stays; only copydesk's name for it differs.
     for found in found.iter_mut() {
         if !taken.insert(found.draft.article.slug.clone()) {
-            found.draft.article.slug += &format!("-{:.6}", digest(&found.part.name));
+            found.draft.article.slug += &format!("-{:.6}", digest(&found.file));
         }
     }
 
@@ -129,7 +203,7 @@ async fn store(site: &Site, found: &mut [&mut Found], person: Person<'_>) -> Res
         draft: &found.draft,
         sha256: &found.sha256,
         title: secrets::blank(&found.draft.article.title.value).into_owned(),
-        file: &found.part.name,
+        file: &found.file,
         kind: Kind::Import,
         previous: None,
         due_at: None,
@@ -143,10 +217,24 @@ async fn store(site: &Site, found: &mut [&mut Found], person: Person<'_>) -> Res
     moves.extend(ids.iter().map(|id| Transition::entry(*id, Kind::Import, person.reason.map(str::to_owned))));
     history::append(&mut turn, &moves, person.name, now).await?;
 
-    let page = |(Found { draft, adopted, part, .. }, id): (&Found, i64)| Page {
+    for Found { draft, adopted, .. } in found.iter().map(|found| &**found) {
+        if let Some(published) =
+            adopted.published.filter(|_| forgotten.contains(&site.settings.absolute(&adopted.url_path)))
+        {
+            let (slug, detail) = (Some(draft.article.slug.as_str()), Some(&*published.to_rfc3339()));
+            history::log(
+                &mut turn,
+                Act { kind: "recover", slug, detail, actor: person.name, reason: person.reason },
+                now,
+            )
+            .await?;
+        }
+    }
+
+    let page = |(Found { draft, adopted, file, parts, .. }, id): (&Found, i64)| Page {
         slug: draft.article.slug.clone(),
         destination: FOLDER.into(),
-        place: Place { locator: part.name.clone(), url: adopted.url_path.clone(), parts: [part.clone()].into() },
+        place: Place { locator: file.clone(), url: adopted.url_path.clone(), parts: parts.clone() },
         revision: Some(id),
         is_up: true,
         published_at: adopted.published,

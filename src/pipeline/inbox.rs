@@ -24,6 +24,8 @@ pub struct Intake {
     pub stored: usize,
     /// Why each file that is still there was turned away.
     pub turned_away: Vec<String>,
+    /// Why each folder, or draft that lies in none, was not read at all.
+    pub unread: Vec<String>,
 }
 
 /// One task's folder.
@@ -46,6 +48,9 @@ pub(super) fn trays(site: &Site) -> Result<(Vec<Tray>, Vec<String>)> {
     for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
         let (task, folder) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
         let shown = site.settings.site.inbox.join(&task);
+        if entry.file_type()?.is_file() && folder.extension().is_none_or(|extension| extension != "md") {
+            continue;
+        }
         let files = if entry.file_type()?.is_dir() {
             drafts::find_untrusted(&folder)
         } else {
@@ -62,8 +67,8 @@ pub(super) fn trays(site: &Site) -> Result<(Vec<Tray>, Vec<String>)> {
 
 /// Stores every draft, and moves its file to `.copydesk/received/`. A file that is turned away stays where it is.
 pub async fn collect(site: &Site, watcher: &dyn Watcher) -> Result<Intake> {
-    let (trays, turned_away) = trays(site)?;
-    let mut intake = Intake { stored: 0, turned_away };
+    let (trays, unread) = trays(site)?;
+    let mut intake = Intake { unread, ..Intake::default() };
     watcher.stage("reading", trays.iter().map(|tray| tray.files.len()).sum());
     for tray in trays {
         site.settings.private_folder("received")?;
@@ -79,13 +84,16 @@ pub async fn collect(site: &Site, watcher: &dyn Watcher) -> Result<Intake> {
                     continue;
                 };
                 intake.stored += 1;
-                keep_copy(&site.settings.path(&offer.file), draft)?;
                 images.extend(draft.images.iter().map(|image| file.with_file_name(&image.path)));
                 // A file that was written to again since it was listed holds something that is not stored yet.
                 if fs::symlink_metadata(file).ok().map(version) != as_listed[file] {
                     stays = true;
-                } else if let Err(error) = tray.discard(file) {
-                    intake.turned_away.push(format!("{}: it is stored, but cannot be moved on: {error}", receipt.file));
+                } else if let Err(error) =
+                    keep_copy(&site.settings.path(&offer.file), draft).and_then(|()| tray.discard(file))
+                {
+                    intake
+                        .turned_away
+                        .push(format!("{}: it is stored, but cannot be moved on: {error:#}", receipt.file));
                     stays = true;
                 }
             }
@@ -132,6 +140,10 @@ fn version(metadata: Metadata) -> (u64, u64, i64, i64) {
 
 /// The database has the bytes. This copy is for `submit` to be given again, with evidence, so it is not synced.
 fn keep_copy(path: &Path, draft: &Draft) -> Result<()> {
+    if let Some(bundle) = path.parent().filter(|_| !draft.images.is_empty()) {
+        // The last revision's files may stand where this one needs a folder.
+        let _ = fs::remove_dir_all(bundle);
+    }
     let images = draft.images.iter().map(|image| (path.with_file_name(&image.path), &image.bytes[..]));
     for (path, bytes) in images.chain([(path.to_owned(), draft.article.text.as_bytes())]) {
         let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes));

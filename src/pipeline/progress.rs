@@ -31,6 +31,12 @@ pub struct Progress {
 impl Progress {
     /// Keeps a failure for the report, and lets the batch go on.
     pub(super) fn survive<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result.map_err(|error| self.troubles.push(error)).ok()
+        let is_new =
+            |error: &anyhow::Error| self.troubles.iter().all(|known| format!("{known:#}") != format!("{error:#}"));
+        match result {
+            Err(error) if is_new(&error) => self.troubles.push(error),
+            result => return result.ok(),
+        }
+        None
     }
 }

@@ -162,7 +162,7 @@ impl<'a> Counter<'a> {
                         kind,
                         previous: previous.map(|previous| previous.revision),
                         due_at: article.date.map(|date| self.site.calendar.instant(date)).filter(|due| *due > now),
-                        review_reason: review_reason.or_else(|| inherited_review(task, replaces?)),
+                        review_reason: replaces.and_then(|old| inherited_review(task, old)).or(review_reason),
                     });
                     None
                 }
@@ -213,8 +213,14 @@ impl<'a> Counter<'a> {
         let declared =
             draft.article.front_matter.get("correction").is_some_and(|value| value == true || value == "true");
         let means_to_replace = declared || self.submission.as_correction;
-        let applicant =
-            Applicant { title, sha256, task: self.submission.task, means_to_replace, may_correct: self.may_correct };
+        let applicant = Applicant {
+            title,
+            sha256,
+            task: self.submission.task,
+            is_a_task: &|name| self.site.settings.tasks.contains_key(name),
+            means_to_replace,
+            may_correct: self.may_correct,
+        };
         let admission = admit(applicant, taken)?;
         self.seen.insert(slug.clone(), offer.file.clone());
         Ok(admission)

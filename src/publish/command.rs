@@ -11,7 +11,9 @@ use crate::config::destinations::CommandLine;
 use crate::domain::check::secrets;
 
 /// How much of a failed command's output its error keeps.
-const LAST_WORDS: u64 = 1000;
+const LAST_WORDS: usize = 1000;
+/// How much is searched for secrets first, so that the cut cannot take the start off one.
+const SEARCHED: u64 = 64 << 10;
 
 /// Runs `command` in `folder`, with `input` as one line of JSON.
 pub async fn run(command: &CommandLine, folder: &Path, input: &serde_json::Value, limit: Duration) -> Result<()> {
@@ -42,8 +44,12 @@ pub async fn run(command: &CommandLine, folder: &Path, input: &serde_json::Value
         }
     };
     let mut last_words = Vec::new();
-    output.seek(SeekFrom::Start(output.metadata()?.len().saturating_sub(LAST_WORDS)))?;
+    output.seek(SeekFrom::Start(output.metadata()?.len().saturating_sub(SEARCHED)))?;
     output.read_to_end(&mut last_words)?;
     let last_words = String::from_utf8_lossy(&last_words).replace('\0', "");
-    bail!("`{name}` {ending}: {}", secrets::blank(last_words.trim()))
+    let last_words = secrets::blank(last_words.trim());
+    bail!(
+        "`{name}` {ending}: {}",
+        &last_words[last_words.ceil_char_boundary(last_words.len().saturating_sub(LAST_WORDS))..]
+    )
 }

@@ -1,6 +1,7 @@
 //! dev.to as a destination. It has no idempotency key, so a post is made as a draft and published by its id.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -14,7 +15,6 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{Parcel, Preview, Publisher, Writers};
 use crate::config::destinations::DevtoSettings;
 use crate::domain::delivery::{Part, Place};
-use crate::domain::finding::{Check, Finding};
 use crate::domain::forem::Post;
 use crate::domain::stop::Stop;
 
@@ -26,6 +26,8 @@ pub struct Devto {
     settings: DevtoSettings,
     client: OnceCell<reqwest::Client>,
     next_write: Mutex<Instant>,
+    /// The account's posts, until the next inventory or a change to one of them.
+    listing: Mutex<Option<Arc<Vec<Stored>>>>,
 }
 
 /// A post as the API returns it.
@@ -58,7 +60,7 @@ fn parts(title: &str, body: &str) -> BTreeSet<Part> {
 
 impl Devto {
     pub fn new(settings: DevtoSettings) -> Self {
-        Self { settings, client: OnceCell::new(), next_write: Mutex::new(Instant::now()) }
+        Self { settings, client: OnceCell::new(), next_write: Mutex::new(Instant::now()), listing: Mutex::default() }
     }
 
     fn key(&self) -> Result<String, Stop> {
@@ -100,7 +102,10 @@ impl Devto {
     }
 
     /// Drafts too. A post looked up by its id is found only while it is published.
-    async fn posts(&self) -> Result<Vec<Stored>> {
+    async fn posts(&self) -> Result<Arc<Vec<Stored>>> {
+        if let Some(listing) = &*self.listing.lock().await {
+            return Ok(listing.clone());
+        }
         let mut posts = Vec::new();
         for page in 1.. {
             let path = format!("articles/me/all?per_page={PER_PAGE}&page={page}");
@@ -111,13 +116,18 @@ impl Devto {
             }
             posts.extend(listed);
         }
-        Ok(posts)
+        Ok(self.listing.lock().await.insert(Arc::new(posts)).clone())
+    }
+
+    async fn update(&self, id: &str, fields: Value) -> Result<Response> {
+        self.listing.lock().await.take();
+        self.send(Method::PUT, &format!("articles/{id}"), Some(fields)).await
     }
 
     async fn publish(&self, parcel: &Parcel<'_>) -> Result<Place> {
         let id = &parcel.place.as_ref().context("the post has no id yet")?.locator;
         let post = Post::of(parcel.draft).map_err(Stop::Refused)?;
-        let response = self.send(Method::PUT, &format!("articles/{id}"), Some(fields(&post, parcel, true))).await?;
+        let response = self.update(id, fields(&post, parcel, true)).await?;
         Ok(read::<Stored>(response).await?.at(parts(&post.title, &post.body_markdown)))
     }
 }
@@ -151,9 +161,9 @@ async fn read<T: serde::de::DeserializeOwned>(response: Response) -> Result<T> {
 
 #[async_trait]
 impl Publisher for Devto {
-    fn objection(&self, parcel: &Parcel<'_>) -> Option<Finding> {
-        let unfit = Post::of(parcel.draft).err().map(|why| Finding::error(Check::Live, "undeliverable", why));
-        unfit.or_else(|| self.key().err().map(|stop| Finding::hold(Check::Live, "blocked", stop.to_string())))
+    fn vet(&self, parcel: &Parcel<'_>) -> Result<Option<String>> {
+        Post::of(parcel.draft).map_err(Stop::Refused)?;
+        Ok(self.key().map(|_| None)?)
     }
 
     fn preview(&self, parcel: &Parcel<'_>) -> Result<Preview> {
@@ -166,22 +176,26 @@ impl Publisher for Devto {
     }
 
     async fn inventory(&self) -> Result<BTreeSet<String>> {
+        self.listing.lock().await.take();
         Ok(self.posts().await?.iter().filter(|post| post.published).map(|post| post.id.to_string()).collect())
     }
 
-    async fn reserve(&self, parcel: &Parcel<'_>) -> Result<Place> {
+    async fn reserve(&self, parcel: &Parcel<'_>, taken: &HashSet<String>) -> Result<Place> {
         if let Some(place) = &parcel.place {
             return Ok(place.clone());
         }
         let post = Post::of(parcel.draft).map_err(Stop::Refused)?;
         let wanted = parts(&post.title, &post.body_markdown);
         // An earlier attempt may have been stored although its answer never came.
-        let earlier = self.posts().await?.into_iter().filter(|stored| stored.parts() == wanted);
-        let stored = match earlier.min_by_key(|stored| (!stored.published, stored.id)) {
-            Some(stored) => stored,
-            None => read(self.send(Method::POST, "articles", Some(fields(&post, parcel, false))).await?).await?,
-        };
-        Ok(stored.at(wanted))
+        let posts = self.posts().await?;
+        let same_title =
+            posts.iter().filter(|stored| stored.title.split_whitespace().eq(post.title.split_whitespace()));
+        let earlier = same_title.filter(|stored| stored.parts() == wanted && !taken.contains(&stored.id.to_string()));
+        if let Some(stored) = earlier.min_by_key(|stored| (!stored.published, stored.id)) {
+            return Ok(stored.at(wanted));
+        }
+        let created = self.send(Method::POST, "articles", Some(fields(&post, parcel, false))).await?;
+        Ok(read::<Stored>(created).await?.at(wanted))
     }
 
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {
@@ -194,8 +208,7 @@ impl Publisher for Devto {
 
     /// The `unpublish` endpoint is for moderators; an author turns the post back into a draft.
     async fn remove(&self, place: &Place) -> Result<()> {
-        let response =
-            self.send(Method::PUT, &format!("articles/{}", place.locator), Some(json!({ "published": false }))).await?;
+        let response = self.update(&place.locator, json!({ "published": false })).await?;
         if response.status() != StatusCode::NOT_FOUND {
             read::<Value>(response).await?;
         }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::domain::delivery::digest;
+
 /// Past this many files, one sync of the file system is cheaper than a sync of each.
 const SYNCED_ONE_BY_ONE: usize = 16;
 
@@ -66,7 +68,8 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 
 /// Hidden from generators by its dot, and the same name each time, so that the next attempt clears it away.
 fn staged(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()))
+    // A digest, since the file's own name may be as long as a name can be.
+    path.with_file_name(format!(".{:.24}.part", digest(path.file_name().unwrap_or_default().as_encoded_bytes())))
 }
 
 fn stage(path: &Path, bytes: &[u8], sync: bool) -> io::Result<()> {

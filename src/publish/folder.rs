@@ -1,7 +1,7 @@
 //! A folder of Markdown files as a destination.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,7 +16,6 @@ use super::{Parcel, Preview, Publisher, disk};
 use crate::config::Settings;
 use crate::domain::article::Article;
 use crate::domain::delivery::{Part, Place};
-use crate::domain::finding::{Check, Finding};
 use crate::domain::page::{Layout, Page};
 use crate::domain::stop::Stop;
 
@@ -26,7 +25,7 @@ pub struct Folder {
     layout: Option<Layout>,
 }
 
-/// A parcel as files, the page last so that its images are never missing.
+/// A parcel as files, the page last.
 struct Files<'a> {
     locator: String,
     url: String,
@@ -92,6 +91,10 @@ impl Folder {
     /// Fails rather than let a write take the place of bytes that copydesk did not put there.
     fn ensure_ours(&self, files: &Files<'_>, parcel: &Parcel<'_>) -> Result<()> {
         let slug = &parcel.draft.article.slug;
+        let bundle = Path::new(&files.locator).with_extension("").join("index.md");
+        if parcel.place.is_none() && self.settings.path(&bundle).exists() {
+            bail!(Stop::Refused(format!("{} would have the same address; use another slug", bundle.display())));
+        }
         for (name, bytes) in &files.contents {
             let Some(found) = self.on_disk(name)? else { continue };
             let mut known =
@@ -133,12 +136,8 @@ impl Folder {
 
 #[async_trait]
 impl Publisher for Folder {
-    fn objection(&self, parcel: &Parcel<'_>) -> Option<Finding> {
-        let error = self.checked_files(parcel).err()?;
-        Some(match error.downcast_ref() {
-            Some(Stop::Refused(why)) => Finding::error(Check::Live, "undeliverable", why),
-            _ => Finding::hold(Check::Live, "blocked", format!("{error:#}")),
-        })
+    fn vet(&self, parcel: &Parcel<'_>) -> Result<Option<String>> {
+        Ok(Some(self.checked_files(parcel)?.url))
     }
 
     fn preview(&self, parcel: &Parcel<'_>) -> Result<Preview> {
@@ -170,24 +169,32 @@ impl Publisher for Folder {
         Ok(files)
     }
 
-    async fn reserve(&self, parcel: &Parcel<'_>) -> Result<Place> {
+    async fn reserve(&self, parcel: &Parcel<'_>, _: &HashSet<String>) -> Result<Place> {
         let files = self.checked_files(parcel)?;
         let parts = files.parts().chain(parcel.place.iter().flat_map(|place| place.parts.clone())).collect();
         Ok(Place { locator: files.locator, url: files.url, parts })
     }
 
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {
-        let all: Vec<_> = parcels.iter().map(|parcel| self.checked_files(parcel)).collect();
-        let contents = all.iter().flatten().flat_map(|files| &files.contents);
-        let writes: Vec<_> = contents.map(|(name, bytes)| (self.settings.path(name), &**bytes)).collect();
-        let mut written = disk::write_all(&writes).into_iter();
-        let answer = |(files, parcel): (Result<Files<'_>>, _)| {
-            let files = files?;
-            let results: Vec<_> = written.by_ref().take(files.contents.len()).collect();
-            results.into_iter().collect::<Result<()>>()?;
-            self.place_of(&files, parcel)
-        };
-        all.into_iter().zip(parcels).map(answer).collect()
+        let mut all: Vec<_> = parcels.iter().map(|parcel| self.checked_files(parcel)).collect();
+        // A page goes up only once all its images have.
+        for is_page in [false, true] {
+            let (mut owners, mut writes) = (Vec::new(), Vec::new());
+            for (owner, files) in
+                all.iter().enumerate().filter_map(|(owner, files)| Some((owner, files.as_ref().ok()?)))
+            {
+                for (name, bytes) in files.contents.iter().filter(|(name, _)| (*name == files.locator) == is_page) {
+                    owners.push(owner);
+                    writes.push((self.settings.path(name), &**bytes));
+                }
+            }
+            for (owner, written) in owners.into_iter().zip(disk::write_all(&writes)) {
+                if let Err(error) = written {
+                    all[owner] = Err(error);
+                }
+            }
+        }
+        all.into_iter().zip(parcels).map(|(files, parcel)| self.place_of(&files?, parcel)).collect()
     }
 
     async fn remove(&self, place: &Place) -> Result<()> {

@@ -6,7 +6,7 @@ pub mod disk;
 mod folder;
 pub mod visit;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +20,6 @@ use crate::config::Settings;
 use crate::config::destinations::{CommandLine, Destination};
 use crate::domain::article::Draft;
 use crate::domain::delivery::{Part, Place};
-use crate::domain::finding::Finding;
 use crate::domain::page::Dates;
 
 /// The site's own folder, and the one destination with a sitemap.
@@ -58,8 +57,10 @@ pub struct Preview {
 /// A process can die between any two calls, so every one of them may be repeated with no second effect.
 #[async_trait]
 pub trait Publisher: Send + Sync {
-    /// Why the parcel cannot go here: an error if it never can, a hold if it cannot yet. It uses no network.
-    fn objection(&self, parcel: &Parcel<'_>) -> Option<Finding>;
+    /// Says, with no network, whether the parcel can go here, and at which URL if that is known beforehand.
+    ///
+    /// [`Stop::Refused`](crate::domain::stop::Stop::Refused) means never, and any other error not yet.
+    fn vet(&self, parcel: &Parcel<'_>) -> Result<Option<String>>;
 
     /// What [`Publisher::put`] would send. It uses no network.
     fn preview(&self, parcel: &Parcel<'_>) -> Result<Preview>;
@@ -67,8 +68,8 @@ pub trait Publisher: Send + Sync {
     /// The locators of everything that is up, whoever put it there.
     async fn inventory(&self) -> Result<BTreeSet<String>>;
 
-    /// Settles where the parcel will be, and makes nothing public.
-    async fn reserve(&self, parcel: &Parcel<'_>) -> Result<Place>;
+    /// Settles where the parcel will be, and makes nothing public. The locators in `taken` are other articles'.
+    async fn reserve(&self, parcel: &Parcel<'_>, taken: &HashSet<String>) -> Result<Place>;
 
     /// Puts each parcel up at its reserved place.
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>>;

@@ -31,6 +31,7 @@ impl Visitor {
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND | StatusCode::GONE => return Ok(Sighting::Gone),
+            StatusCode::FORBIDDEN => return Ok(Sighting::Forbidden),
             status => return Ok(Sighting::Unclear(format!("{url} answers {status}"))),
         }
         let robots = response.headers().get_all("x-robots-tag").iter().filter_map(|value| value.to_str().ok());

@@ -14,6 +14,7 @@ use sqlx::{Connection, PgConnection};
 use super::address::Address;
 use super::programs::{Programs, succeed};
 use crate::config::{PRIVATE_FOLDER, Settings};
+use crate::domain::stop::Stop;
 
 const ROLE: &str = "copydesk";
 /// Where root's cluster goes when the database's account cannot reach the site.
@@ -78,11 +79,18 @@ impl Cluster {
                 if self.launch().is_ok() {
                     continue;
                 }
-                self.programs()?;
+                self.pg_ctl()?;
                 failed_starts += 1;
             }
             if failed_starts > 50 || Instant::now() > deadline {
-                bail!("the private database does not start; the end of its log says:\n{}", self.end_of_log());
+                let log = self.end_of_log();
+                let is_held = log.contains("\"postmaster.pid\" already exists");
+                let hint = if is_held {
+                    "\nA copy of a running site cannot start: copy it after `copydesk db stop`, or use `db backup`"
+                } else {
+                    ""
+                };
+                bail!("the private database does not start; the end of its log says:\n{log}{hint}");
             }
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
@@ -182,6 +190,12 @@ impl Cluster {
         let home = self.home.canonicalize()?;
         if rustix::process::geteuid().is_root() {
             let owner = fs::metadata(&home)?;
+            if owner.uid() == 0 {
+                let home = home.display();
+                bail!(Stop::Usage(format!(
+                    "PostgreSQL cannot run as root, which owns {home}; run `chown -R postgres: {home}`"
+                )));
+            }
             command.uid(owner.uid()).gid(owner.gid());
         }
         // The server has no use for the provider keys in our environment.

@@ -63,10 +63,24 @@ pub async fn locators(conn: &mut PgConnection, destination: &str) -> Result<Vec<
         .await?)
 }
 
-/// The URLs at `destination` that a person has retracted, or accepted as gone.
-pub async fn down(conn: &mut PgConnection, destination: &str) -> Result<Vec<String>> {
-    let query =
-        sqlx::query_scalar("SELECT url FROM pages WHERE destination = $1 AND NOT is_up AND revision_id IS NOT NULL");
+/// Those of `urls` that a page at `destination` has, each with its slug.
+pub async fn owners(conn: &mut PgConnection, destination: &str, urls: &[&String]) -> Result<Vec<(String, String)>> {
+    let query = sqlx::query_as("SELECT url, slug FROM pages WHERE url = ANY ($2) AND destination = $1");
+    Ok(query.bind(destination).bind(column(urls, |url| url.as_str())).fetch_all(conn).await?)
+}
+
+/// The slugs whose page at `destination` is up with a revision that is no longer the live one.
+pub async fn outdated(conn: &mut PgConnection, destination: &str, slugs: &[&str]) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar(
+        "SELECT slug FROM pages p WHERE destination = $1 AND slug = ANY ($2) AND is_up
+            AND (SELECT state FROM standings WHERE revision_id = p.revision_id) = 'replaced'",
+    );
+    Ok(query.bind(destination).bind(slugs).fetch_all(conn).await?)
+}
+
+/// The URLs at `destination` that are up, or that a person has retracted or accepted as gone.
+pub async fn ever_confirmed(conn: &mut PgConnection, destination: &str) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar("SELECT url FROM pages WHERE destination = $1 AND revision_id IS NOT NULL");
     Ok(query.bind(destination).fetch_all(conn).await?)
 }
 
@@ -100,8 +114,8 @@ pub async fn believe(conn: &mut PgConnection, pages: &[Page]) -> Result<()> {
          SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::jsonb[], $6::bigint[], $7::boolean[],
                               $8::timestamptz[], $9::timestamptz[], $10::text[], $11::text[])
          ON CONFLICT (slug, destination) DO UPDATE SET
-            (url, parts, revision_id, is_up, published_at, updated_at, drift, accepted_drift) =
-            (excluded.url, excluded.parts, excluded.revision_id, excluded.is_up, excluded.published_at,
+            (locator, url, parts, revision_id, is_up, published_at, updated_at, drift, accepted_drift) =
+            (excluded.locator, excluded.url, excluded.parts, excluded.revision_id, excluded.is_up, excluded.published_at,
              excluded.updated_at, excluded.drift, excluded.accepted_drift)",
     )
     .bind(column(pages, |page| page.slug.as_str()))

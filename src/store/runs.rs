@@ -118,7 +118,10 @@ pub async fn milestones(conn: &mut PgConnection, task: &str) -> Result<Milestone
     let query = sqlx::query_as(
         "SELECT greatest(
                  (SELECT max(ended_at) FROM runs WHERE task = $1 AND outcome = 'ok'),
-                 (SELECT max(given_at) FROM evidence WHERE task = $1 AND kind IN ('none', 'responses', 'model'))
+                 (SELECT given_at FROM evidence e WHERE task = $1 AND kind IN ('none', 'responses', 'model') AND (
+                     SELECT true FROM check_results
+                     WHERE revision_id = e.revision_id AND check_name = 'model' AND verdict = 'pass' LIMIT 1)
+                  ORDER BY given_at DESC LIMIT 1)
              ) AS last_success,
              coalesce(
                  (SELECT started_at FROM runs WHERE task = ANY (ARRAY[$1]) ORDER BY task, id LIMIT 1),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::domain::authorship::Share;
-use crate::domain::delivery::{Delivery, Ending, Purpose};
+use crate::domain::delivery::{Delivery, Ending, Page, Purpose};
 use crate::domain::finding::{Outcome, Verdict};
 use crate::domain::lifecycle::{Standing, State};
 use crate::domain::stop::Stop;
@@ -109,7 +109,9 @@ pub async fn article(site: &Site, slug: &str, revision: Option<i64>) -> Result<A
     };
 
     let is_closed = current.iter().any(|standing| standing.state == State::Retracted);
-    let (why, next) = explain(&standing, deliveries.iter().find(|delivery| delivery.outcome.is_none()), is_closed);
+    let first = pages.iter().find(|page| page.destination == site.settings.destinations()[0].name());
+    let (why, next) =
+        explain(&standing, deliveries.iter().find(|delivery| delivery.outcome.is_none()), first, is_closed);
     Ok(ArticleView {
         why,
         next,
@@ -128,7 +130,12 @@ pub async fn article(site: &Site, slug: &str, revision: Option<i64>) -> Result<A
     })
 }
 
-fn explain(standing: &Standing, open: Option<&Delivery>, is_closed: bool) -> (String, Option<String>) {
+fn explain(
+    standing: &Standing,
+    open: Option<&Delivery>,
+    page: Option<&Page>,
+    is_closed: bool,
+) -> (String, Option<String>) {
     let slug = &standing.slug;
     let advance = || Some(format!("run `copydesk advance {slug}`, or wait for the nightly batch"));
     let reason = |otherwise: &str| standing.reason.clone().unwrap_or_else(|| otherwise.to_owned());
@@ -143,7 +150,17 @@ fn explain(standing: &Standing, open: Option<&Delivery>, is_closed: bool) -> (St
         State::Draft => (reason("it has not been checked yet"), advance()),
         State::Verified => ("it passed its checks".into(), advance()),
         State::Ready => ("it has not been given a slot yet".into(), advance()),
-        State::Published => (reason("it is live"), None),
+        State::Published => match page {
+            Some(Page { drift: Some(drift), .. }) => (
+                format!("it was published, but {drift}"),
+                Some(format!("undo that, or run `copydesk reconcile --accept {slug}`")),
+            ),
+            Some(Page { is_up: false, .. }) => (
+                "it was published, and a person has accepted that its page is gone".into(),
+                Some("a correction puts it up again".into()),
+            ),
+            _ => (reason("it is live"), None),
+        },
         State::Quarantined if is_closed => (reason(""), None),
         State::Quarantined => (reason(""), Some(format!("submit a corrected draft, or run `copydesk retry {slug}`"))),
         State::Retracted => (reason(""), open.and_then(|_| advance())),

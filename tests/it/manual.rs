@@ -24,7 +24,12 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
     let mut blocks = Vec::new();
     while let Some(event) = events.next() {
         if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(found))) if *found == *language) {
-            blocks.push(events.by_ref().map_while(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None }).collect());
+            blocks.push(
+                events
+                    .by_ref()
+                    .map_while(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None })
+                    .collect(),
+            );
         }
     }
     blocks
@@ -82,7 +87,9 @@ async fn every_command_in_the_manual_runs() {
         let path = install_in(desk.root());
         desk.write("content/posts/old.md", article("old"));
         // The reader's own programs.
-        for program in [".cargo/bin/python", ".cargo/bin/my-agent", "backup.sh", "examples/agent.py", "facts/library.md"] {
+        for program in
+            [".cargo/bin/python", ".cargo/bin/my-agent", "backup.sh", "examples/agent.py", "facts/library.md"]
+        {
             fs::set_permissions(desk.write(program, "#!/bin/sh\n"), fs::Permissions::from_mode(0o755)).unwrap();
         }
         for command in blocks(page, "sh").iter().flat_map(|block| commands(block)) {
@@ -98,7 +105,8 @@ async fn every_command_in_the_manual_runs() {
                 continue;
             }
             // A refusal is an answer: these agents write nothing, and this database is not empty.
-            let (ran, allowed) = (Ran::of(&mut shell).await, if command.contains("# exit 2") { &[2][..] } else { &[0, 1] });
+            let (ran, allowed) =
+                (Ran::of(&mut shell).await, if command.contains("# exit 2") { &[2][..] } else { &[0, 1] });
             assert!(ran.code.is_some_and(|code| allowed.contains(&code)), "{}: {command}\n{ran:?}", name.display());
         }
     }
@@ -108,7 +116,8 @@ async fn every_command_in_the_manual_runs() {
 #[tokio::test]
 async fn every_command_and_flag_that_the_text_names_exists() {
     let mentions = pages().into_iter().flat_map(|(_, page)| {
-        let codes = Parser::new(&page).filter_map(|event| if let Event::Code(code) = event { Some(code.to_string()) } else { None });
+        let codes = Parser::new(&page)
+            .filter_map(|event| if let Event::Code(code) = event { Some(code.to_string()) } else { None });
         codes.filter_map(|code| Some(code.strip_prefix("copydesk ")?.to_owned())).collect::<Vec<_>>()
     });
     for mention in mentions.collect::<std::collections::BTreeSet<_>>() {
@@ -123,7 +132,8 @@ async fn every_command_and_flag_that_the_text_names_exists() {
 
 #[test]
 fn every_example_of_the_settings_parses() {
-    let examples: Vec<_> = pages().iter().flat_map(|(_, page)| blocks(page, "toml")).filter(|block| block.starts_with('[')).collect();
+    let examples: Vec<_> =
+        pages().iter().flat_map(|(_, page)| blocks(page, "toml")).filter(|block| block.starts_with('[')).collect();
     assert!(examples.len() > 8);
     for example in examples {
         Settings::parse(&example, Path::new("")).unwrap_or_else(|error| panic!("{error}\n{example}"));
@@ -137,8 +147,10 @@ fn every_link_within_the_project_leads_somewhere() {
             let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
             let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let is_heading = |line: &str| line.starts_with('#') && slug::slugify(line.replace(['\'', '.'], "")) == anchor;
-            let leads_there = target.exists() && (anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_heading));
+            let is_heading =
+                |line: &str| line.starts_with('#') && slug::slugify(line.replace(['\'', '.'], "")) == anchor;
+            let leads_there =
+                target.exists() && (anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_heading));
             assert!(dest_url.starts_with("https://") || leads_there, "{}: {dest_url}", path.display());
         }
     }

@@ -31,6 +31,16 @@ impl SiteSettings {
         for path in unpushed.into_iter().chain([&*self.facts, Path::new(FILE_NAME)]) {
             faults.extend(self.rendering(root, &found, path));
         }
+        let facts = resolved(root, &self.facts);
+        for written in [&self.inbox, &self.quarantine] {
+            let place = resolved(root, written);
+            if place.starts_with(&facts) || facts.starts_with(&place) {
+                let (facts, written) = (self.facts.display(), written.display());
+                faults.push(format!(
+                    "{facts} and {written} overlap, so an agent could write its own evidence; part them, in [site]"
+                ));
+            }
+        }
         let deploys = |to: &Destination| matches!(to, Destination::Folder(folder) if folder.deploy.is_some());
         let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
         if in_repository && (found.generator != Generator::None || settings.destinations.iter().any(deploys)) {

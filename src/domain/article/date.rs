@@ -37,18 +37,21 @@ const SPANISH_MONTHS: [&str; 12] = [
 /// Eleventy's ways to say "ask the file system".
 const NOT_DATES: [&str; 4] = ["created", "last modified", "git created", "git last modified"];
 
+/// A two-digit year would be read as one in antiquity, and the last day of 9999 is in 10000 somewhere.
+const YEARS: std::ops::Range<i32> = 1000..9999;
+
 pub fn parse(written: &str) -> Result<Option<WrittenDate>, Invalid> {
     if NOT_DATES.contains(&written.to_lowercase().as_str()) {
         return Ok(None);
     }
-    if let Ok(instant) = DateTime::parse_from_rfc2822(written) {
+    if let Some(instant) = DateTime::parse_from_rfc2822(written).ok().filter(|instant| YEARS.contains(&instant.year()))
+    {
         return Ok(Some(WrittenDate::Instant(instant)));
     }
     let plain = plain(written);
     let read = |format: &str| {
         let (day, rest) = NaiveDate::parse_and_remainder(&plain, format).ok()?;
-        // A two-digit year would be read as one in antiquity.
-        (1000..=9999).contains(&day.year()).then(|| with_time(day, rest))?
+        YEARS.contains(&day.year()).then(|| with_time(day, rest))?
     };
     if let Some(date) = DAYS.into_iter().find_map(read) {
         return Ok(Some(date));

@@ -8,7 +8,7 @@ use crate::domain::delivery::Purpose;
 use crate::domain::finding::{Check, Outcome};
 use crate::domain::lifecycle::{Kind, Standing, State, VERDICT_LIFE};
 use crate::pipeline::delivery::Load;
-use crate::pipeline::{Turn, chunk, gate};
+use crate::pipeline::{Turn, chunk, gate, sitemap};
 use crate::store::column::column;
 use crate::store::{deliveries, snapshots, standings};
 
@@ -25,6 +25,9 @@ pub(super) struct Walk {
 impl Pass<'_> {
     /// Returns the slugs whose verdicts were too stale to go out on.
     pub(super) async fn dispatch(&mut self) -> Result<Vec<String>> {
+        if standings::counts(&mut *self.site.conn().await?).await?[&State::Ready] > 0 {
+            sitemap::ensure_nothing_is_forgotten(self.site).await?;
+        }
         let mut walk = Walk::default();
         loop {
             let mut turn = self.site.turn().await?;
@@ -54,6 +57,7 @@ impl Pass<'_> {
         };
         let hopeful = queue.iter().copied().filter(may_go).filter(|standing| self.scope.covers(standing));
         let load = Load::of(self.site, turn, self.first_outlet.name, &hopeful.collect::<Vec<_>>()).await?;
+        let mut objections = load.objections(turn, &self.first_outlet, now).await?;
 
         let mut decisions = Decisions::new(turn);
         let (mut going, mut taken) = (Vec::new(), 0);
@@ -67,7 +71,7 @@ impl Pass<'_> {
             } else if let Some(shut) = shut {
                 decisions.weigh(
                     standing,
-                    vec![Outcome::new(Check::Quota, 1, [shut.finding])],
+                    vec![Outcome::new(Check::Quota, 1, [*shut.finding])],
                     Wait::Until(shut.opens_at),
                 );
             } else if !fresh.contains(&standing.revision) {
@@ -80,7 +84,7 @@ impl Pass<'_> {
                 walk.kept += slots;
             } else {
                 let mut outcomes = vec![Outcome::new(Check::Quota, 1, [])];
-                let objection = self.first_outlet.publisher.objection(&load.parcel(standing.revision, now));
+                let objection = objections.remove(&standing.revision);
                 outcomes.extend(objection.map(|finding| Outcome::new(Check::Live, 1, [finding])));
                 if decisions.weigh(standing, outcomes, Wait::Until(None)) {
                     going.push(standing);

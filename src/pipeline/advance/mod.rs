@@ -83,7 +83,8 @@ pub(super) async fn decide(
         if scope.to >= State::Ready {
             pass.release().await?;
         }
-        drafts = Some(if scope.to == State::Published { pass.dispatch().await? } else { Vec::new() });
+        let stale = if scope.to == State::Published { pass.dispatch().await } else { Ok(Vec::new()) };
+        drafts = Some(pass.progress.survive(stale).unwrap_or_default());
     }
     let filed = quarantine::file(site).await;
     progress.survive(filed);

@@ -14,7 +14,7 @@ use crate::domain::lifecycle::{Standing, State};
 use crate::pipeline::authorship::Evidence;
 use crate::pipeline::progress::Progress;
 use crate::pipeline::submit::{Counter, Receipt, Submission};
-use crate::pipeline::{Site, inbox};
+use crate::pipeline::{Site, inbox, sitemap};
 use crate::store::column::column;
 use crate::store::{deliveries, revisions, standings};
 
@@ -30,6 +30,7 @@ pub struct Rehearsal {
 
 pub async fn rehearse(site: &Site) -> Result<Rehearsal> {
     site.ensure_nothing_is_exposed()?;
+    sitemap::ensure_nothing_is_forgotten(site).await?;
     let mut progress = Progress::default();
     let mut pass = Pass::new(site, Scope::EVERYTHING, &mut progress)?;
     let (trays, mut turned_away) = inbox::trays(site)?;

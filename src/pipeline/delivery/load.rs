@@ -9,10 +9,12 @@ use sqlx::PgConnection;
 use crate::domain::article::Draft;
 use crate::domain::authorship::Author;
 use crate::domain::delivery::Page;
+use crate::domain::finding::{Check, Finding};
 use crate::domain::lifecycle::Standing;
 use crate::domain::page::Dates;
+use crate::domain::stop::Stop;
 use crate::pipeline::{Site, authorship};
-use crate::publish::{Parcel, Preview, Writers};
+use crate::publish::{Outlet, Parcel, Preview, Writers};
 use crate::store::column::column;
 use crate::store::{pages, revisions};
 
@@ -50,6 +52,28 @@ impl Load {
         Ok(Self(items))
     }
 
+    /// Why each of these revisions cannot go to `outlet`: an error if it never can, a hold if it cannot yet.
+    pub async fn objections(
+        &self,
+        conn: &mut PgConnection,
+        outlet: &Outlet,
+        now: DateTime<Utc>,
+    ) -> Result<HashMap<i64, Finding>> {
+        let (mut objections, mut new_urls) = (HashMap::new(), HashMap::new());
+        for (&revision, item) in &self.0 {
+            match outlet.publisher.vet(&self.parcel(revision, now)) {
+                Ok(url) => new_urls.extend(url.filter(|_| item.page.is_none()).map(|url| (url, revision))),
+                Err(error) => _ = objections.insert(revision, objection(&error)),
+            }
+        }
+        // Two files can have one address, and a generator then keeps only one of the pages.
+        for (url, owner) in pages::owners(conn, outlet.name, &Vec::from_iter(new_urls.keys())).await? {
+            let taken = Stop::Refused(format!("its address, /{url}, belongs to `{owner}`; use another slug"));
+            objections.insert(new_urls[&url], objection(&taken.into()));
+        }
+        Ok(objections)
+    }
+
     pub fn page(&self, revision: i64) -> Option<&Page> {
         self.0[&revision].page.as_ref()
     }
@@ -68,6 +92,13 @@ impl Load {
             original: original.clone(),
             written_by: *written_by,
         }
+    }
+}
+
+fn objection(error: &anyhow::Error) -> Finding {
+    match error.downcast_ref() {
+        Some(Stop::Refused(why)) => Finding::error(Check::Live, "undeliverable", why),
+        _ => Finding::hold(Check::Live, "blocked", format!("{error:#}")),
     }
 }
 

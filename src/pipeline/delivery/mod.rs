@@ -6,7 +6,7 @@ mod confirm;
 mod load;
 pub mod reconcile;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -31,6 +31,14 @@ struct Sent {
     delivery: Delivery,
     /// As it was believed to be, but at its new place. `None` for the removal of what never had one.
     page: Option<Page>,
+}
+
+/// The locators at a destination, during one round.
+struct Ground {
+    /// Those that some article has.
+    taken: HashSet<String>,
+    /// Those that the round may have changed.
+    touched: BTreeSet<String>,
 }
 
 pub(super) struct Courier<'a> {
@@ -116,7 +124,10 @@ impl<'a> Courier<'a> {
         self.watcher.stage("delivering", effect.to_put + effect.to_remove);
         self.progress.effects.push(effect);
 
-        let (mut sent, mut touched) = (Vec::new(), BTreeSet::new());
+        let taken = pages::locators(&mut *self.site.conn().await?, outlet.name).await?;
+        let mut ground =
+            Ground { taken: taken.into_iter().map(|(locator, _)| locator).collect(), touched: BTreeSet::new() };
+        let mut sent = Vec::new();
         loop {
             let mut open = deliveries::open_at(&mut *self.site.conn().await?, outlet.name, after, chunk::ROWS).await?;
             open.retain(|delivery| delivery.id <= newest);
@@ -125,12 +136,12 @@ impl<'a> Courier<'a> {
             after = last.id;
             let count = open.len();
             self.occupy(outlet).await?;
-            sent.extend(self.act(outlet, open, &mut touched).await?);
+            sent.extend(self.act(outlet, open, &mut ground).await?);
             self.watcher.advanced(count);
         }
 
         let now = outlet.publisher.inventory().await?;
-        if let Some(surprise) = side_effect(&before, &now, &touched) {
+        if let Some(surprise) = side_effect(&before, &now, &ground.touched) {
             bail!(Stop::Refused(format!("the batch stopped, because this was not its expected effect: {surprise}")));
         }
         if outlet.deploy.is_some() && !sent.is_empty() {

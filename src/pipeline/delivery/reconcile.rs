@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Courier;
 use super::confirm::VISITS_AT_A_TIME;
-use crate::domain::delivery::Page;
+use crate::domain::delivery::{Ending, Page, Purpose, UNCORRECTED};
 use crate::domain::lifecycle::{Kind, State};
 use crate::domain::live::Sighting;
 use crate::domain::stop::Stop;
@@ -45,11 +45,19 @@ pub async fn reconcile(site: &Site, watcher: &dyn Watcher) -> Result<(Reconciled
     Ok((reconciled, progress))
 }
 
-/// Takes the destinations' word for these slugs, or for every page that has drifted.
+/// Takes the destinations' word for these slugs, or for every page that has drifted. For a slug that is named, it also
+/// gives up a removal or a further destination that is stuck.
 pub async fn accept(site: &Site, slugs: Option<&[String]>, actor: &str, reason: Option<&str>) -> Result<Vec<Page>> {
     let mut drifted = pages::drifted(&mut *site.conn().await?, i64::MAX).await?;
     drifted.retain(|page| slugs.is_none_or(|slugs| slugs.contains(&page.slug)));
-    if let Some(slug) = slugs.into_iter().flatten().find(|slug| drifted.iter().all(|page| page.slug != **slug)) {
+    let named: Vec<_> = slugs.into_iter().flatten().map(String::as_str).collect();
+    let mut stuck = deliveries::of_slugs(&mut *site.conn().await?, &named).await?;
+    stuck.retain(|delivery| delivery.purpose != Purpose::Publish && delivery.is_stuck(site.clock.now()));
+    let known = column(&drifted, |page| page.slug.as_str())
+        .into_iter()
+        .chain(column(&stuck, |delivery| delivery.slug.as_str()));
+    let known: HashSet<_> = known.collect();
+    if let Some(slug) = named.iter().find(|slug| !known.contains(*slug)) {
         bail!(Stop::Usage(format!("`{slug}` has no drift to accept")));
     }
     let mut findings = Vec::new();
@@ -62,6 +70,16 @@ pub async fn accept(site: &Site, slugs: Option<&[String]>, actor: &str, reason: 
     }
     let mut turn = site.turn().await?;
     let now = turn.now;
+    for delivery in &stuck {
+        deliveries::end(&mut turn, &[delivery.id], Ending::Withdrawn, now).await?;
+        let detail = format!("gave up `{}` at `{}`", delivery.purpose, delivery.destination);
+        history::log(
+            &mut turn,
+            Act { kind: "accept", slug: Some(&delivery.slug), detail: Some(&detail), actor, reason },
+            now,
+        )
+        .await?;
+    }
     for (page, found) in findings {
         let is_published = standings::of_slugs(&mut turn, &[&page.slug])
             .await?
@@ -123,6 +141,13 @@ impl Courier<'_> {
             let found = outlet.publisher.inspect(&column(&pages, |page| &page.place)).await?;
             let mut drift: Vec<_> =
                 pages.iter().zip(&found).map(|(page, found)| page.difference(found.as_ref())).collect();
+            if outlet.name != self.site.settings.destinations()[0].name() {
+                let outdated =
+                    pages::outdated(&mut conn, outlet.name, &column(&pages, |page| page.slug.as_str())).await?;
+                for (_, drift) in pages.iter().zip(&mut drift).filter(|(page, _)| outdated.contains(&page.slug)) {
+                    drift.get_or_insert(UNCORRECTED.into());
+                }
+            }
             let agreed = (0..pages.len()).filter(|&index| drift[index].is_none() && outlet.confirm_within.is_some());
             let (visited, unvisited): (Vec<_>, Vec<_>) = agreed.partition(|&index| due.contains(&pages[index].slug));
             unvisited.into_iter().for_each(|index| drift[index] = pages[index].known_drift());
@@ -177,6 +202,7 @@ impl Courier<'_> {
             let article = page.revision.map(|id| &articles[&id]);
             match sighting {
                 Sighting::Unclear(why) => Err(why),
+                Sighting::Forbidden if page.is_up => Err(format!("{url} answers 403 Forbidden")),
                 _ if page.is_up => Ok(sighting.fault_of_live(
                     url,
                     article.filter(|_| !page.revision.is_some_and(|id| imported.contains(&id))),

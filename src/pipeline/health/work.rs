@@ -47,9 +47,12 @@ pub(super) async fn examine(site: &Site, health: &mut Health) -> Result<()> {
         let why = delivery.trouble.as_deref().unwrap_or("it was interrupted");
         let message =
             format!("the {what} of `{}` at `{}` is not confirmed: {why}", delivery.slug, delivery.destination);
-        health
-            .fault(Ailment::Stuck, message, "mend the cause, then run `copydesk advance`; every night tries again")
-            .slug = Some(delivery.slug);
+        let give_up = if delivery.purpose == Purpose::Publish { "retract" } else { "reconcile --accept" };
+        let help = format!(
+            "mend the cause, and run `copydesk advance` or wait for the night; `copydesk {give_up} {}` gives it up",
+            delivery.slug
+        );
+        health.fault(Ailment::Stuck, message, help).slug = Some(delivery.slug);
     }
     for page in pages::drifted(&mut conn, SHOWN_OF_A_KIND as i64).await? {
         let message =
@@ -64,6 +67,13 @@ pub(super) async fn examine(site: &Site, health: &mut Health) -> Result<()> {
             health.fault(
                 Ailment::Batch,
                 format!("in the last batch, {trouble}"),
+                "mend that, then run `copydesk nightly`",
+            );
+        }
+        for stray in record.intake.unread.into_iter().take(SHOWN_OF_A_KIND) {
+            health.fault(
+                Ailment::Inbox,
+                format!("drafts are not being read: {stray}"),
                 "mend that, then run `copydesk nightly`",
             );
         }

@@ -176,3 +176,17 @@ async fn a_waiver_covers_one_finding_while_its_sentence_is_unchanged() {
     desk.submit("story", &text.replace("gulls", "herons")).await;
     desk.run(&["advance", "story"]).await.exits(1);
 }
+
+#[tokio::test]
+async fn a_rejection_outlasts_a_run_that_crashed_in_between() {
+    let desk = Desk::open().await;
+    desk.submit_for_task("story", &article("story")).await;
+    review::reject(&desk.site().await, Seen::slug("story"), EDITOR).await.unwrap();
+    let evidence = Evidence::Model("big-model".into());
+    let crashed =
+        Submission { review_reason: Some("its run crashed"), ..Submission::new("run", Some("daily"), &evidence) };
+    desk.submit_as(crashed, &[("story", &article("story").replace("door.", "door!"))]).await;
+    desk.submit_for_task("story", &article("story")).await;
+    desk.nightly().await;
+    assert_waits_for_a_person(&desk).await;
+}

@@ -9,7 +9,7 @@ use copydesk::pipeline::submit::{Answer, Submission};
 use serde_json::json;
 
 use crate::harness::web::Web;
-use crate::harness::{Desk, PNG, article, article_saying};
+use crate::harness::{Desk, PNG, Ran, article, article_saying, command_in};
 
 #[track_caller]
 fn revision(answer: Answer) -> i64 {
@@ -211,7 +211,7 @@ async fn bad_files_in_the_inbox_are_named_and_kept_and_stop_nothing() {
         ["daily/colon.md", "daily/huge.md", "loose.md", "unknown/lost.md"]
     );
     assert!(private.exists());
-    desk.run(&["status"]).await.says("colon.md");
+    desk.run(&["status"]).await.exits(1).says("colon.md").says("drafts are not being read: inbox/unknown");
 }
 
 #[tokio::test]
@@ -266,7 +266,62 @@ async fn wrong_usage_exits_2_and_says_what_is_missing() {
     desk.run(&["submit", "story.md", "--task", "daily", "--response", "empty.json"]).await.exits(2).says("empty.json");
     desk.run(&["submit", "absent.md", "--human"]).await.exits(2).says("absent.md");
     desk.run(&["advance", "--to", "retracted"]).await.exits(2);
-    for command in ["show", "advance", "approve", "retry"] {
+    for command in ["show", "advance", "approve", "retry", "reject", "no-such-command"] {
         assert_eq!(desk.run(&[command, "absent", "--format", "json"]).await.exits(2).json()[0]["error"], "usage");
     }
+}
+
+#[tokio::test]
+async fn no_date_or_image_of_one_draft_stops_the_others() {
+    let desk =
+        Desk::with("site.timezone = 'America/New_York'\ntasks.daily.models = 'any'\nquota.weekly_limit = 0").await;
+    for (slug, date) in
+        [("last", "9999-12-31 23:59"), ("beyond", "1 Jan 12000 00:00:00 +0000"), ("far", "9998-12-31 23:59")]
+    {
+        desk.write(
+            &format!("inbox/daily/{slug}.md"),
+            article(slug).replacen("---\n", &format!("---\ndate: {date}\n"), 1),
+        );
+    }
+    for image in ["a.png", "a.png/b.png"] {
+        desk.write(&format!("inbox/daily/story/{image}"), PNG);
+        desk.write("inbox/daily/story/index.md", article_saying("story", &format!("![A binder]({image})")));
+        assert_eq!(desk.nightly().await.intake.turned_away.len(), 2);
+        std::fs::remove_dir_all(desk.path("inbox/daily/story")).unwrap();
+    }
+    assert_eq!((desk.state("far").await, desk.state("story").await), (State::Verified, State::Ready));
+}
+
+#[tokio::test]
+async fn the_drafts_of_a_task_that_was_renamed_can_be_handed_in_again() {
+    let desk = Desk::open().await;
+    desk.submit_for_task("story", &article("story")).await;
+    desk.write("copydesk.toml", desk.read("copydesk.toml").replace("tasks.daily", "tasks.diario"));
+    desk.run(&["submit", "drafts/story.md", "--task", "diario", "--model", "big-model"])
+        .await
+        .exits(0)
+        .says("revision 2");
+    desk.run(&["advance"]).await.exits(0).says("published story");
+}
+
+#[tokio::test]
+async fn an_agent_cannot_be_given_a_way_to_write_the_facts() {
+    for facts in ["inbox", "inbox/daily/notes", "."] {
+        Desk::with(&format!("site.facts = {facts:?}"))
+            .await
+            .run(&["nightly"])
+            .await
+            .exits(2)
+            .says("write its own evidence");
+    }
+}
+
+#[tokio::test]
+async fn git_never_takes_the_private_folder_however_the_site_was_set_up() {
+    let desk = Desk::open().await;
+    desk.write("inbox/daily/story.md", article("story"));
+    desk.nightly().await;
+    let added =
+        Ran::of(&mut command_in(desk.root(), "sh", &["-c", "git init --quiet && git add --all --dry-run"])).await;
+    assert_eq!(added.exits(0).stdout, "add 'copydesk.toml'\n");
 }

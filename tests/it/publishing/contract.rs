@@ -1,6 +1,6 @@
 //! What every publisher promises, whatever its destination.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use copydesk::domain::article::{Article, Draft};
 use copydesk::domain::delivery::Place;
@@ -21,8 +21,8 @@ fn parcel<'a>(draft: &'a Draft, place: Option<&Place>) -> Parcel<'a> {
 }
 
 async fn deliver(publisher: &dyn Publisher, parcel: Parcel<'_>) -> Place {
-    assert_eq!(publisher.objection(&parcel), None);
-    let place = Some(publisher.reserve(&parcel).await.unwrap());
+    publisher.vet(&parcel).unwrap();
+    let place = Some(publisher.reserve(&parcel, &HashSet::new()).await.unwrap());
     publisher.put(&[Parcel { place, ..parcel }]).await.remove(0).unwrap()
 }
 
@@ -36,9 +36,9 @@ async fn keeps_the_contract(desk: &Desk, destination: &str) {
     let (first, second) = (draft("The binder is green."), draft("The binder is blue."));
 
     // Reserving makes nothing public, and finds the same place again though its answer was lost.
-    let reserved = publisher.reserve(&parcel(&first, None)).await.unwrap();
-    assert_eq!(publisher.reserve(&parcel(&first, None)).await.unwrap(), reserved);
+    let reserved = publisher.reserve(&parcel(&first, None), &HashSet::new()).await.unwrap();
     assert_eq!((up().await, holds(&reserved).await), (BTreeSet::new(), None));
+    assert_eq!(publisher.reserve(&parcel(&first, None), &HashSet::new()).await.unwrap(), reserved);
 
     // Putting twice is putting once.
     let place = deliver(publisher, parcel(&first, Some(&reserved))).await;

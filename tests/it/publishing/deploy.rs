@@ -138,3 +138,15 @@ async fn no_deploy_runs_while_it_would_take_a_live_page_down() {
     desk.nightly().await;
     assert!(web.shows("new"));
 }
+
+#[tokio::test]
+async fn a_403_confirms_a_removal_and_nothing_else() {
+    let (desk, web) = hosted().await;
+    desk.publish("story").await;
+    web.quirks.lock().unwrap().failing_with = Some(StatusCode::FORBIDDEN);
+    desk.run(&["reconcile"]).await.exits(3).says("403");
+    desk.run(&["retract", "story", "--reason", "wrong"]).await.exits(0);
+    desk.run(&["reconcile"]).await.exits(0);
+    desk.submit("other", &article("other")).await;
+    desk.run(&["advance"]).await.exits(3).says("403");
+}

@@ -197,3 +197,44 @@ async fn without_its_key_no_delivery_begins() {
     desk.run(&["advance"]).await.exits(3).says("COPYDESK_UNSET_KEY is not set");
     assert!(!desk.standing("story").await.in_delivery);
 }
+
+#[tokio::test]
+async fn two_articles_with_one_text_never_share_a_post() {
+    let (desk, platform) = studio().await;
+    for slug in ["first", "second"] {
+        desk.submit(slug, &article("story")).await;
+    }
+    desk.nightly().await;
+    desk.run(&["retract", "second", "--reason", "a twin"]).await.exits(0);
+    desk.submit("third", &article("story")).await;
+    desk.nightly().await;
+    assert_eq!(Vec::from_iter(platform.published().iter().map(|post| post["id"].clone())), [1, 3]);
+}
+
+#[tokio::test]
+async fn a_correction_that_a_further_destination_declines_is_drift_there() {
+    let platform = Platform::start().await;
+    let desk = Desk::with(&format!("[[destinations]]\nkind = 'folder'\n{}", platform.destination())).await;
+    desk.publish("story").await;
+    desk.submit("story", &article_saying("story", "The binder is blue, and says {{ so }}.")).await;
+    for _ in 0..2 {
+        desk.nightly().await;
+        assert_eq!(desk.faults().await, ["drift"]);
+    }
+    desk.run(&["reconcile", "--accept", "story"]).await.exits(0);
+    desk.nightly().await;
+    assert!(desk.faults().await.is_empty());
+}
+
+#[tokio::test]
+async fn a_person_can_give_up_a_removal_at_a_destination_that_is_no_more() {
+    let platform = Platform::start().await;
+    let desk = Desk::with(&format!("[[destinations]]\nkind = 'folder'\n{}", platform.destination())).await;
+    desk.publish("story").await;
+    platform.fail(Method::PUT, Fault::Refuse(StatusCode::UNAUTHORIZED));
+    desk.run(&["retract", "story", "--reason", "wrong"]).await.exits(3);
+    desk.configure("[[destinations]]\nkind = 'folder'");
+    desk.run(&["status"]).await.exits(1).says("`copydesk reconcile --accept story` gives it up");
+    desk.run(&["reconcile", "--accept", "story"]).await.exits(0);
+    assert!(desk.faults().await.is_empty());
+}

@@ -5,7 +5,7 @@ use std::fs;
 use copydesk::domain::lifecycle::State;
 use serde_json::{Value, json};
 
-use crate::harness::{Desk, article, article_saying};
+use crate::harness::{Desk, PNG, article, article_saying};
 
 #[tokio::test]
 async fn a_file_that_copydesk_did_not_write_is_never_touched() {
@@ -169,4 +169,61 @@ async fn a_dry_run_says_what_the_night_then_does_and_changes_nothing() {
     desk.nightly().await;
     assert_eq!(desk.slugs(State::Published).await, ["stored", "first"]);
     assert_eq!((desk.state("second").await, desk.state("wrong").await), (State::Ready, State::Quarantined));
+}
+
+#[tokio::test]
+async fn a_new_article_never_takes_the_address_of_a_live_page() {
+    let desk = Desk::with("site = { generator = 'hugo', content = 'content' }").await;
+    desk.write("content/older.md", article("older").replacen("---\n", "---\nurl: /rivers/\n", 1));
+    desk.run(&["import", "content"]).await.exits(0).says("`older`, at https://example.org/rivers/");
+    desk.write("content/lakes/index.md", article("lakes"));
+    for slug in ["rivers", "lakes"] {
+        desk.submit(slug, &article(slug)).await;
+    }
+    desk.nightly().await;
+    assert!(desk.standing("rivers").await.reason.unwrap().contains("its address, /rivers/, belongs to `older`"));
+    assert!(desk.standing("lakes").await.reason.unwrap().contains("would have the same address"));
+}
+
+#[tokio::test]
+async fn a_bundles_resources_are_no_pages_and_go_with_it() {
+    let desk = Desk::with("site = { generator = 'hugo', content = 'content' }").await;
+    desk.write("content/trip/index.md", article("trip"));
+    desk.write("content/trip/part.md", article("part"));
+    desk.write("content/trip/map.png", PNG);
+    desk.run(&["import", "content"]).await.exits(0).says("a resource of the bundle");
+    assert!(desk.nightly().await.reconciled.drift.is_empty());
+    desk.run(&["retract", "trip", "--reason", "wrong"]).await.exits(0);
+    assert_eq!((desk.files("content").len(), desk.files(".copydesk/retracted").len()), (0, 3));
+}
+
+#[tokio::test]
+async fn import_follows_a_page_whose_file_was_moved() {
+    let desk = Desk::open().await;
+    desk.publish("story").await;
+    fs::rename(desk.path("content"), desk.path("articles")).unwrap();
+    desk.configure("site.content = 'articles'");
+    desk.run(&["reconcile"]).await.exits(1);
+    desk.run(&["show", "story"]).await.says("it was published, but content/story.md is gone");
+    desk.run(&["import", "articles"]).await.exits(0);
+    assert_eq!((desk.slugs(State::Published).await, desk.faults().await), (vec!["story".into()], vec![]));
+    desk.run(&["retract", "story", "--reason", "wrong"]).await.exits(0);
+    assert!(desk.files("articles").is_empty());
+}
+
+#[tokio::test]
+async fn a_page_goes_up_only_with_its_images_whatever_their_names() {
+    let desk = Desk::open().await;
+    let name = format!("{}.png", "x".repeat(251));
+    desk.write(&format!("drafts/{name}"), PNG);
+    desk.submit("story", &article_saying("story", &format!("![A binder]({name})"))).await;
+    // A folder stands where the image is written before it gets its name.
+    let staged = desk.path(&format!("content/story/.{:.24}.part", copydesk::domain::delivery::digest(&name)));
+    fs::create_dir_all(&staged).unwrap();
+    desk.run(&["advance"]).await.exits(4);
+    assert!(desk.files("content").is_empty());
+    fs::remove_dir(staged).unwrap();
+    desk.nightly().await;
+    assert_eq!(desk.files("content").len(), 2);
+    desk.run(&["retract", "story", "--reason", "wrong"]).await.exits(0);
 }

@@ -54,12 +54,16 @@ async fn a_sitemap_that_would_lose_an_article_that_nobody_retracted_is_not_writt
     desk.publish("story").await;
     let before = desk.read("public/sitemap.xml");
     desk.database_url = postgres::new_schema().await;
+    desk.configure("quota.weekly_limit = 1");
+    desk.submit("next", &article_saying("next", "The binder is blue.")).await;
     for command in ["sitemap", "nightly"] {
         desk.run(&[command]).await.exits(1).says("nobody retracted, such as https://example.org/story/");
         assert_eq!(desk.read("public/sitemap.xml"), before);
     }
     desk.run(&["import", "content"]).await.exits(0);
     desk.run(&["sitemap"]).await.exits(0).says("1 URL");
+    desk.run(&["nightly"]).await.exits(0).says("quota of 1 is taken");
+    assert_eq!(desk.files("content").len(), 1, "the forgotten page has used this week's slot");
 }
 
 #[tokio::test]

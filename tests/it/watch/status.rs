@@ -3,7 +3,9 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
+use copydesk::pipeline::authorship::Evidence;
 use copydesk::pipeline::runs::{self, Outcome};
+use copydesk::pipeline::submit::Submission;
 use copydesk::view::status::status;
 
 use crate::harness::account::Ordinary;
@@ -106,4 +108,17 @@ async fn a_model_check_that_is_switched_off_shows() {
     let desk = Desk::with("tasks.daily.models = 'any'").await;
     desk.nightly().await;
     desk.run(&["status"]).await.exits(0).says("the model check is off for the task `daily`");
+}
+
+#[tokio::test]
+async fn a_fallbacks_drafts_are_no_success_for_their_task() {
+    let desk = Desk::with("tasks.daily.expected_every = '1d'").await;
+    desk.at("2026-12-01T02:30:00Z");
+    for (model, slug, expected) in [("big-model", "sound", &[][..]), ("small-model", "degraded", &["quiet"])] {
+        let evidence = Evidence::Model(model.into());
+        desk.submit_as(Submission::new("agent", Some("daily"), &evidence), &[(slug, &article(slug))]).await;
+        desk.nightly().await;
+        assert_eq!(desk.faults().await, expected);
+        desk.days_pass(2);
+    }
 }
