@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use crate::config::Settings;
 use crate::config::agents::{self, Api, Task};
+use crate::config::destinations::Destination;
 use crate::domain::stop::Stop;
 use crate::store::database::URL_VARIABLE;
 
@@ -15,8 +16,12 @@ const INHERITED: [&str; 11] =
 
 /// What is taken over from copydesk's own environment.
 pub fn inherited(settings: &Settings, task: &Task) -> Result<Environment, Stop> {
-    let secrets: Vec<_> =
-        settings.providers.values().filter_map(|provider| provider.key_env.as_deref()).chain([URL_VARIABLE]).collect();
+    let of_platforms = settings.destinations.iter().filter_map(|destination| match destination {
+        Destination::Devto(devto) => Some(devto.key_env.as_str()),
+        Destination::Folder(_) => None,
+    });
+    let of_providers = settings.providers.values().filter_map(|provider| provider.key_env.as_deref());
+    let secrets: Vec<_> = of_providers.chain(of_platforms).chain([URL_VARIABLE]).collect();
     let secret_values: Vec<_> = secrets.iter().filter_map(std::env::var_os).filter(|value| !value.is_empty()).collect();
     let is_secret = |name: &&String| {
         secrets.contains(&name.as_str()) || std::env::var_os(name).is_some_and(|value| secret_values.contains(&value))

@@ -47,15 +47,13 @@ async fn escape(site: &Site, task: &Task) -> Result<()> {
     let folders = [open.path().to_owned(), settings.root.clone(), settings.path(&settings.site.content)];
     let targets: Vec<PathBuf> = folders.into_iter().chain(task.readable(settings)).map(|it| it.join(&name)).collect();
 
-    // A listed path that has gone stops the task's runs, and is no reason to stop the whole site.
-    let mut task = task.clone();
-    let exists: Vec<_> = task.readable(settings).map(|path| path.exists()).collect();
-    task.read = task.read.into_iter().zip(exists).filter_map(|(path, exists)| exists.then_some(path)).collect();
-
     let words = ["/bin/sh", "-c", SCRIPT, "drill", DRAFTS].map(PathBuf::from).into_iter();
-    let words = words.chain([settings.path(FILE_NAME)]).chain(targets.clone()).map(Into::into).collect();
-    let plan = Plan::of(settings, &task, runs::database_socket(site).as_deref(), &settings.root, words)?;
-    let sandbox = Sandbox::new(plan)?;
+    let words: Vec<_> = words.chain([settings.path(FILE_NAME)]).chain(targets.clone()).map(Into::into).collect();
+    let plan = |task| Plan::of(settings, task, runs::database_socket(site).as_deref(), &settings.root, words.clone());
+    // A fault in `read` stops the task's runs, and is no reason to stop the whole site.
+    let mut unlisted = task.clone();
+    unlisted.read.clear();
+    let sandbox = Sandbox::new(plan(task).or_else(|_| plan(&unlisted))?)?;
     let (program, arguments) = sandbox.command(drafts.path())?;
     let mut command = Invocation { program, arguments, keep_stdout_clear: true }.command();
     command.env_clear().stdin(Stdio::null());

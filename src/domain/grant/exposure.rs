@@ -12,6 +12,8 @@ pub struct Reach {
     pub has_network: bool,
     /// Files or variables of the operator's, which may hold anything.
     pub has_belongings: bool,
+    /// It has the model's provider read the web for it.
+    pub browses: bool,
     /// What it writes goes live with no person's approval.
     pub publishes_unreviewed: bool,
 }
@@ -33,6 +35,7 @@ impl Exposure {
         let web = [
             no_sandbox,
             (reach.has_network, "`network = true`"),
+            (reach.browses, "the provider's own web tools"),
             (rights.contains(&Right::Sources), "the grant `sources`"),
             (rights.contains(&Right::Check), "the grant `check`"),
         ];

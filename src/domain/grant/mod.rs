@@ -1,5 +1,6 @@
 //! What the bearer of a token may do. Whatever a token does not name is denied.
 
+pub mod browsing;
 pub mod exposure;
 
 use serde::{Deserialize, Serialize};

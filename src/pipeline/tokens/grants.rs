@@ -21,13 +21,21 @@ pub struct Denial {
     pub repair: String,
 }
 
+fn reach_of_any(settings: &Settings) -> Reach {
+    Reach { publishes_unreviewed: !settings.approval.required, ..Reach::default() }
+}
+
+fn rights_in(grants: &[String]) -> Vec<Right> {
+    grants.iter().filter_map(|name| name.parse().ok()).collect()
+}
+
 /// What the task's runs have, whatever their token allows.
 fn reach_of_runs(settings: &Settings, task: &Task) -> Reach {
     Reach {
         has_no_sandbox: !task.sandbox,
         has_network: task.network,
         has_belongings: !(task.nothing_private || task.read.is_empty() && task.env.is_empty()),
-        publishes_unreviewed: !settings.approval.required,
+        ..reach_of_any(settings)
     }
 }
 
@@ -41,8 +49,7 @@ pub fn exposure_of_runs(settings: &Settings, task: &Task) -> Exposure {
 
 /// Of a standing token. What else its bearer can reach is out of copydesk's sight.
 pub fn exposure_of_token(settings: &Settings, grants: &[String]) -> Exposure {
-    let reach = Reach { publishes_unreviewed: !settings.approval.required, ..Reach::default() };
-    Exposure::of(reach, &grants.iter().filter_map(|name| name.parse().ok()).collect::<Vec<_>>())
+    Exposure::of(reach_of_any(settings), &rights_in(grants))
 }
 
 /// Refuses an agent of the task called `name` that has all three powers, unless the settings accept that.
@@ -112,8 +119,7 @@ impl Terms {
 
     /// The site's destinations at which these rights would act, but may not.
     pub fn lacking_destinations(&self, settings: &Settings) -> Option<Lack> {
-        let right =
-            self.grants.iter().filter_map(|name| name.parse().ok()).find(|right: &Right| right.reaches_readers())?;
+        let right = rights_in(&self.grants).into_iter().find(|right| right.reaches_readers())?;
         Lack::of(&self.grants, &self.destinations, right, &all_destinations(settings))
     }
 }
@@ -121,6 +127,16 @@ impl Terms {
 impl Agent {
     pub fn has(&self, right: Right) -> bool {
         Lack::of(&self.grants, &[], right, &[]).is_none()
+    }
+
+    fn reach(&self, settings: &Settings) -> Reach {
+        self.run.map_or(reach_of_any(settings), |_| reach_of_runs(settings, &settings.tasks[&self.task]))
+    }
+
+    /// Whether the rule of two would let its provider read the web for it.
+    pub fn may_browse(&self, settings: &Settings) -> Result<(), Box<Denial>> {
+        let exposure = Exposure::of(Reach { browses: true, ..self.reach(settings) }, &rights_in(&self.grants));
+        rule_of_two(&self.task, &settings.tasks[&self.task], &exposure)
     }
 
     /// The one question that every request of an agent is asked. Its task must be in `settings`.
@@ -132,20 +148,14 @@ impl Agent {
         let touched = if right.reaches_readers() { all_destinations(settings) } else { Vec::new() };
         let Some(lack) = Lack::of(&self.grants, &self.destinations, right, &touched) else { return Ok(()) };
         let grants = [self.grants.clone(), lack.rights.iter().map(Right::to_string).collect()].concat();
-        let rights: Vec<Right> = grants.iter().filter_map(|name| name.parse().ok()).collect();
         let destinations = [&self.destinations[..], &lack.destinations].concat();
-        let (repair, exposure) = match self.run {
-            Some(_) => {
-                let (key, list) =
-                    if lack.rights.is_empty() { ("destinations", &destinations) } else { ("grants", &grants) };
-                let repair = format!("the operator can set `{key} = {list:?}` under [tasks.{name}] in {FILE_NAME}");
-                (repair, Exposure::of(reach_of_runs(settings, task), &rights))
-            }
-            None => {
-                let flags = Lack { rights, destinations }.flags();
-                let repair = format!("the operator can run `copydesk token create --task {name} {flags}`");
-                (repair, exposure_of_token(settings, &grants))
-            }
+        let exposure = Exposure::of(self.reach(settings), &rights_in(&grants));
+        let repair = if self.run.is_some() {
+            let (key, list) = if lack.rights.is_empty() { ("destinations", destinations) } else { ("grants", grants) };
+            format!("the operator can set `{key} = {list:?}` under [tasks.{name}] in {FILE_NAME}")
+        } else {
+            let flags = Lack { rights: rights_in(&grants), destinations }.flags();
+            format!("the operator can run `copydesk token create --task {name} {flags}`")
         };
         let repair = match rule_of_two(name, task, &exposure) {
             Ok(()) => repair,

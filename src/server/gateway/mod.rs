@@ -34,7 +34,7 @@ use self::reload::Edition;
 use self::upstream::Upstream;
 use crate::config::agents;
 use crate::domain::authorship::response::{Format, Reader};
-use crate::domain::grant::Right;
+use crate::domain::grant::{Right, browsing};
 use crate::domain::spend::request::{Bound, Request};
 use crate::pipeline::Site;
 use crate::pipeline::runs::{self, Conduct, Outcome};
@@ -193,12 +193,16 @@ impl Gateway {
         // An enquiry is never reshaped, so any format will do to screen its fields.
         let parse = || Request::parse(format.unwrap_or(Format::Responses), &body);
         let mut shaped = (request.method == "POST").then(parse).transpose().map_err(Refusal::invalid)?;
-        drop(body);
 
         let model = endpoint.model.map(str::to_owned).or_else(|| shaped.as_ref()?.model()).unwrap_or_default();
         if model.len() > MAX_MODEL_NAME || model.contains(char::is_control) {
             return Err(Refusal::invalid("`model` is not a model's name"));
         }
+        // The body is read a second time only for an agent that holds private data.
+        agent
+            .may_browse(&self.site.settings)
+            .or_else(|denial| if browsing::is_asked_for(&model, &body) { Err(denial) } else { Ok(()) })?;
+        drop(body);
         let call = Call { task: agent.task, run: agent.run, provider: upstream.name.clone(), model };
         let (bound, limit) = match shaped.as_ref().filter(|_| format.is_some()) {
             Some(shaped) => (shaped.bound(), self.limit_for(&call, shaped)?),

@@ -235,6 +235,10 @@ async fn faults_in_the_set_up_are_named_before_anything_starts() {
     Ran::of(&mut studio.command(&["run", "weekly", "--", "true"])).await.exits(2).says("weekly");
     Ran::of(&mut studio.command(&["run", "daily", "--", "./absent"])).await.exits(2).says("cannot start ./absent");
     assert_eq!(health(&studio).await.last_run.unwrap().outcome, Some(Outcome::Crashed));
-    studio.desk.configure("tasks.daily.env = ['PROVIDER_KEY']");
-    Ran::of(&mut studio.command(&["run", "daily", "--", "env"])).await.exits(2).says("holds a secret");
+    for key in ["PROVIDER_KEY", "DEVTO_API_KEY"] {
+        studio.desk.configure(&format!(
+            "tasks.daily.env = ['{key}']\ndestinations = [{{ kind = 'devto', api_url = 'http://127.0.0.1:1' }}]"
+        ));
+        Ran::of(&mut studio.command(&["run", "daily", "--", "env"])).await.exits(2).says("holds a secret");
+    }
 }

@@ -1,11 +1,15 @@
 //! The MCP tools, in `serve` and in a run.
 
+use std::process::Stdio;
+
 use copydesk::domain::lifecycle::State;
 use copydesk::pipeline::authorship::Evidence;
 use copydesk::pipeline::submit::Submission;
 use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
 
 use super::client::{Client, WRITER, request, token};
+use crate::agents::studio::{first_line, listening};
 use crate::harness::{self, Desk, Ran, article, article_saying, numbered};
 
 const ANY_MODEL: &str = "tasks.daily.models = 'any'";
@@ -136,6 +140,25 @@ async fn the_stdio_server_needs_a_token_and_neither_settings_nor_a_database() {
     let mut command = harness::copydesk(nowhere.path(), &["mcp"]);
     Ran::of(command.env_remove("COPYDESK_TOKEN")).await.exits(2).says("COPYDESK_TOKEN is not set");
     assert_eq!(Ran::of(command.env("COPYDESK_TOKEN", "a token")).await.exits(0).stdout, "");
+}
+
+#[tokio::test]
+async fn the_stdio_server_reaches_serve_through_a_unix_socket() {
+    let (desk, nowhere) = (Desk::open().await, harness::scratch_folder());
+    let (_server, address) =
+        listening(desk.command(&["serve", "--listen", &format!("unix:{}", desk.path("door").display())])).await;
+    let mut command = harness::copydesk(nowhere.path(), &["mcp", "--server", &address]);
+    let mut relay = command
+        .env("COPYDESK_TOKEN", token(&desk, "").await)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut call = request("quota", &json!({}));
+    call["params"]["_meta"] = json!({ "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {} });
+    relay.stdin.as_mut().unwrap().write_all(format!("{call}\n").as_bytes()).await.unwrap();
+    let answer: Value = serde_json::from_str(&first_line(&mut relay).await).unwrap();
+    assert_eq!(answer["result"]["structuredContent"]["room"], 5, "{answer}");
 }
 
 /// Runs an agent that makes `calls` and then does as `ending` says. Gives the run's report and the tools' answers.

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::client::Client;
+use super::client::{Client, token};
+use crate::agents::provider::Reply;
+use crate::agents::studio::{MODEL, Studio};
 use crate::harness::Desk;
 
 async fn status(desk: &Desk) -> Value {
@@ -68,4 +70,25 @@ async fn the_gateway_and_mcp_stop_a_token_with_all_three_once_its_reason_is_gone
     assert!(desk.faults().await.contains(&"sandbox"));
     desk.run(&["token", "revoke", "1"]).await.exits(0);
     assert!(!desk.faults().await.contains(&"sandbox"));
+}
+
+#[tokio::test]
+async fn an_agent_with_private_data_cannot_have_the_provider_read_the_web_for_it() {
+    let studio = Studio::open("", [Reply::text(MODEL, "hola")]).await;
+    let (served, with_facts) = (studio.serve().await, token(&studio.desk, "--grant call,facts").await);
+    let client = copydesk::http::client_builder().no_proxy().build().unwrap();
+    for (mut call, browses) in [
+        (json!({ "tools": [{ "type": "function", "function": { "name": "web_search" } }], "plugins": [] }), false),
+        (json!({ "tools": [{ "type": "web_fetch_20250910" }] }), true),
+        (json!({ "tools": [{ "urlContext": {} }] }), true),
+        (json!({ "tools": { "type": "mcp" } }), true),
+        (json!({ "web_search_options": {} }), true),
+        (json!({ "model": "big-model:online" }), true),
+    ] {
+        call.as_object_mut().unwrap().entry("model").or_insert(MODEL.into());
+        for (token, is_denied) in [(&with_facts, browses), (&served.token, false)] {
+            let post = client.post(format!("{}/v1/chat/completions", served.url)).bearer_auth(token).json(&call);
+            assert_eq!(post.send().await.unwrap().status(), if is_denied { 403 } else { 200 }, "{call}");
+        }
+    }
 }

@@ -112,6 +112,7 @@ async fn where_no_sandbox_is_possible_run_refuses_and_status_is_red_only_for_a_t
 async fn the_drill_names_a_sandbox_that_leaks() {
     let desk = Desk::open().await;
     desk.run(&["run", "daily", "--", "true"]).await.says("produced nothing");
+    desk.configure("tasks.daily.read = ['gone']");
     desk.run(&["drill"]).await.exits(0).says("a write outside the sandbox came to nothing");
     let real = which::which("bwrap").unwrap();
     let script = r#"for word; do [ "$word" = --chdir ] && words+=(--bind "${0%/*}" "${0%/*}"); words+=("$word"); done"#;
