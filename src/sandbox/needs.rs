@@ -16,7 +16,7 @@ const INTERPRETERS: [&str; 8] = ["python", "pypy", "node", "deno", "bun", "ruby"
 const PREFIXES: [&str; 12] =
     ["exec", "env", "nice", "nohup", "timeout", "time", "if", "then", "else", "while", "do", "{"];
 
-/// The parts of an installation that hold code. Its other folders, such as `~/.local/share`, may hold anything.
+/// The parts of an installation that hold code. Its other folders may hold anything.
 const INSTALLATION: [&str; 5] = ["bin", "lib", "lib64", "libexec", "pyvenv.cfg"];
 /// The same for pyenv and its relatives.
 const VERSION_MANAGER: [&str; 7] = ["shims", "versions", "version", "bin", "libexec", "plugins", "pyenv.d"];
@@ -95,7 +95,12 @@ impl<'a> Needs<'a> {
         if parent.ends_with("shims") && prefix.join("versions").is_dir() {
             self.surroundings.extend(VERSION_MANAGER.map(|part| prefix.join(part)));
             self.surroundings.extend(self.folder.ancestors().map(|above| above.join(".python-version")));
-        } else if parent.ends_with("bin") && prefix.join("lib").is_dir() {
+        } else if parent.ends_with("bin") && !is_an_installation(prefix) {
+            // What `pip install --user` puts beside it.
+            let libraries = prefix.join("lib").read_dir().into_iter().flatten().flatten();
+            self.surroundings
+                .extend(libraries.filter(|it| is_one_of(&["python"], &it.file_name())).map(|it| it.path()));
+        } else if parent.ends_with("bin") {
             self.surroundings.extend(INSTALLATION.map(|part| prefix.join(part)));
             // A virtualenv made with `--copies` has no link to its base.
             let virtualenv = std::fs::read_to_string(prefix.join("pyvenv.cfg")).unwrap_or_default();
@@ -104,6 +109,12 @@ impl<'a> Needs<'a> {
             }
         }
     }
+}
+
+/// As against a place such as `~/.local`, whose `bin` holds the operator's own scripts too.
+fn is_an_installation(prefix: &Path) -> bool {
+    let is_personal = prefix.ends_with(".local") || std::env::home_dir().is_some_and(|home| home == prefix);
+    !is_personal && ["pyvenv.cfg", "conda-meta", "include"].iter().any(|mark| prefix.join(mark).exists())
 }
 
 /// Whether `program` is one of `names`, in any version.

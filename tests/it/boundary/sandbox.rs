@@ -21,7 +21,8 @@ async fn a_script_and_its_interpreters_installation_come_along_and_their_neighbo
     write_with_mode(&at("base/bin/python3"), &interpreter, 0o755);
     write_with_mode(&at("base/lib/library"), "the library, ", 0o644);
     write_with_mode(&at("base/share/diary"), "the diary", 0o644);
-    write_with_mode(&at("venv/lib/package"), "", 0o644);
+    write_with_mode(&at("base/include/header"), "", 0o644);
+    write_with_mode(&at("venv/pyvenv.cfg"), "", 0o644);
     std::fs::create_dir(at("venv/bin")).unwrap();
     symlink("../../base/bin/python3", at("venv/bin/python")).unwrap();
     desk.write("agent.py", "the script");
@@ -37,6 +38,17 @@ async fn a_script_and_its_interpreters_installation_come_along_and_their_neighbo
         let ran = run_with_path(&desk, &at("venv/bin"), &arguments).await.says(expected);
         assert!(!ran.stdout.contains("the diary") && !ran.stdout.contains("the notes"), "{ran:?}");
     }
+}
+
+#[tokio::test]
+async fn a_program_in_the_operators_own_bin_comes_without_the_scripts_beside_it() {
+    let (desk, home) = (Desk::open().await, scratch_folder());
+    let local = home.path().join(".local");
+    write_with_mode(&local.join("bin/agent"), "#!/bin/sh\ncd ${0%/*}/.. && echo */*", 0o755);
+    for file in ["bin/deploy", "lib/python3.12/package", "lib/keys", "include/header"] {
+        write_with_mode(&local.join(file), "", 0o755);
+    }
+    run_with_path(&desk, &local.join("bin"), &["run", "daily", "--", "agent"]).await.says("bin/agent lib/python3.12\n");
 }
 
 #[tokio::test]
