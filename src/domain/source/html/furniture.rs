@@ -1,6 +1,6 @@
 //! The parts of a page that state nothing: menus, cookie banners, and what is not shown.
 
-use lol_html::html_content::Element;
+use lol_html::html_content::{Element, SourceLocation};
 
 use super::hides;
 
@@ -18,7 +18,7 @@ pub enum Furniture {
 }
 
 impl Furniture {
-    pub fn of(name: &str, element: &Element) -> Option<Self> {
+    pub fn of(name: &str, element: &Element, html: &[u8]) -> Option<Self> {
         match name {
             "nav" | "select" | "template" | "datalist" | "textarea" | "script" | "style" => {
                 return Some(Self::Declared);
@@ -26,16 +26,23 @@ impl Furniture {
             "div" | "section" | "aside" | "header" | "footer" | "ul" | "form" | "dialog" | "p" | "span" => {}
             _ => return None,
         }
-        element.attributes().iter().find_map(|attribute| match attribute.name().as_str() {
-            "role" => matches!(attribute.value().as_str(), "navigation" | "menu" | "menubar").then_some(Self::Declared),
-            "class" | "id" | "aria-label" => Self::named(&attribute.value()),
-            name @ ("hidden" | "style") => hides(name, &attribute.value()).then_some(Self::Hidden),
-            _ => None,
+        // The attributes are read where they stand in `html`, since lol_html would copy each name and value.
+        let at = |place: Option<SourceLocation>| place.and_then(|place| html.get(place.bytes())).unwrap_or_default();
+        element.attributes().iter().find_map(|attribute| {
+            let (name, value) = (at(attribute.name_source_location()), at(attribute.value_source_location()));
+            let is = |wanted: &str| name.eq_ignore_ascii_case(wanted.as_bytes());
+            if is("class") || is("id") || is("aria-label") {
+                Self::named(value)
+            } else if is("role") {
+                matches!(value, b"navigation" | b"menu" | b"menubar").then_some(Self::Declared)
+            } else {
+                ((is("hidden") || is("style")) && hides(&attribute.name(), &attribute.value())).then_some(Self::Hidden)
+            }
         })
     }
 
-    fn named(names: &str) -> Option<Self> {
-        names.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).find_map(|word| {
+    fn named(names: &[u8]) -> Option<Self> {
+        names.split(|byte| !byte.is_ascii_alphabetic()).find_map(|word| {
             let begins = |prefix: &str| {
                 word.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
             };

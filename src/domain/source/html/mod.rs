@@ -21,12 +21,17 @@ pub(super) fn read(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<
         return read(declared.unwrap_or(UTF_8).decode(bytes).0.as_bytes(), Some(UTF_8));
     };
     let page = Rc::new(RefCell::new(Page::default()));
+    let mut is_first = true;
     let settings = Settings::new()
         .with_strict(false)
         .with_encoding(encoding)
         .with_adjust_charset_on_meta_tag(declared.is_none())
         .append_element_content_handler(element!("*", |element| {
-            let Some(opened) = page.borrow_mut().open(element) else { return Ok(()) };
+            if std::mem::take(&mut is_first) {
+                // Nobody reads the rewritten page, and lol_html writes nothing for what is removed.
+                element.remove();
+            }
+            let Some(opened) = page.borrow_mut().open(element, bytes) else { return Ok(()) };
             let page = Rc::clone(&page);
             element.on_end_tag(end_tag!(move |_| {
                 page.borrow_mut().close(opened);
@@ -75,7 +80,7 @@ enum Role {
 }
 
 impl Page {
-    fn open(&mut self, element: &Element) -> Option<Opened> {
+    fn open(&mut self, element: &Element, html: &[u8]) -> Option<Opened> {
         let name = element.tag_name();
         self.note_metadata(&name, element);
         let layout = Layout::of(&name);
@@ -95,7 +100,7 @@ impl Page {
             _ => Role::Other,
         };
         self.preformatted += usize::from(role == Role::Preformatted);
-        let furniture = Furniture::of(&name, element);
+        let furniture = Furniture::of(&name, element, html);
         (layout != Layout::Inline || furniture.is_some()).then_some(Opened {
             layout,
             role,
