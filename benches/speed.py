@@ -21,13 +21,14 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import inputs
+import mcp_latency
 from timing import Table, seconds, seconds_and_megabytes, side_by_side
 
 SETTINGS = """\
 site = { base_url = "https://example.org", timezone = "UTC" }
 quota.weekly_limit = 1000000
 sources.allow_hosts = ["127.0.0.1"]
-tasks.daily.models = ["big-model"]
+tasks.daily = { models = ["big-model"], accept_risk = "one token tries every tool" }
 """
 LAYOUTS = {
     "single.html": "<!doctype html><title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .Content }}",
@@ -188,31 +189,42 @@ class Bench:
         for arguments in [["gate"], ["show", "last"], ["status"], ["list", "--limit", "20"]]:
             ours, theirs = side_by_side(31, partial(run(*arguments), large), partial(run(*arguments), small))
             self.table.within(f"`{arguments[0]}`, 100,000 articles", ours, "100", theirs, 2)
-        on_large, on_small = self.requests(large), self.requests(small)
+        urls = self.serve(large), self.serve(small)
+        on_large, on_small = self.desk_pages(large, urls[0]), self.desk_pages(small, urls[1])
         for work in on_large:
             ours, theirs = side_by_side(51, on_large[work], on_small[work])
             self.table.within(f"{work}, 100,000 articles", ours, "100", theirs, 2)
+        with_many, with_few = self.mcp_tools(large, urls[0]), self.mcp_tools(small, urls[1])
+        for tool, ours in with_many.items():
+            self.table.within(f"MCP `{tool}`, 100,000 articles", ours, "100", with_few[tool], 2)
 
-    def requests(self, site: Site) -> dict[str, Callable[[], float]]:
-        """Starts `serve`, and gives a timed request for each page of the desk."""
+    def serve(self, site: Site) -> str:
         command: list[str | Path] = [self.binary, "serve", "--listen", "0"]
         server = self.stack.enter_context(subprocess.Popen(command, cwd=site.folder, stdout=subprocess.PIPE, text=True))
         self.stack.callback(server.terminate)
         assert server.stdout
-        connection = HTTPConnection(server.stdout.readline().split("//")[1].strip())
+        return str(server.stdout.readline().split()[-1])
+
+    def mcp_tools(self, site: Site, url: str) -> dict[str, float]:
+        token = self.output(site.folder, "token", "create", "--task", "daily", *mcp_latency.GRANTS).strip()
+        (site.folder / "facts").mkdir()
+        return mcp_latency.seconds_for_each_tool(url, token, f"{self.web.url}/s0")
+
+    def desk_pages(self, site: Site, url: str) -> dict[str, Callable[[], float]]:
+        connection = HTTPConnection(url.removeprefix("http://"))
         person = {"cookie": "copydesk=" + self.output(site.folder, "token", "create", "--person", "editor").strip()}
 
-        def request(path: str, headers: dict[str, str], body: bytes | None = None) -> float:
+        def request(path: str) -> float:
             start = time.perf_counter()
-            connection.request("POST" if body else "GET", path, body, headers)
+            connection.request("GET", path, headers=person)
             response = connection.getresponse()
             answer = response.read()
-            if response.status != 200 or b'"isError":true' in answer:
+            if response.status != 200:
                 raise SystemExit(f"{path} answered {response.status}: {answer[:2000]!r}")
             return time.perf_counter() - start
 
         pages = {"front page": "/", "list": "/articles", "article": "/articles/last", "editor": "/articles/last/edit"}
-        return {f"The desk's {page}": partial(request, path, person) for page, path in pages.items()}
+        return {f"The desk's {page}": partial(request, path) for page, path in pages.items()}
 
 
 def main() -> int:
