@@ -120,3 +120,17 @@ async fn snapshots_that_no_verdict_rests_on_are_pruned() {
     let kept = snapshots::behind(&mut desk.sql().await, desk.standing("story").await.revision).await.unwrap().unwrap();
     assert!(format!("{kept:?}").contains(CLAIM));
 }
+
+#[tokio::test]
+async fn a_failure_outweighs_an_earlier_hold_and_the_reason_counts_the_rest() {
+    let desk = Desk::open().await;
+    let dead = desk.source_answering("exports", ResponseTemplate::new(403)).await;
+    desk.submit("one", &article_saying("one", "Exports rose 14% over the spring.")).await;
+    desk.submit("two", &article_saying("two", &format!("Exports [rose 14%]({dead}).\n\n<script>go()</script>"))).await;
+    desk.nightly().await;
+
+    assert_eq!(desk.slugs(State::Quarantined).await, ["one", "two"]);
+    assert!(!desk.standing("one").await.reason.unwrap().contains("more)"));
+    let reason = desk.standing("two").await.reason.unwrap();
+    assert!(reason.starts_with("markup: ") && reason.ends_with("(and 1 more)"), "{reason}");
+}
