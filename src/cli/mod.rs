@@ -26,6 +26,7 @@ use self::output::{Exit, Format, Output};
 use crate::clock::Clock;
 use crate::config::{FILE_NAME, Settings};
 use crate::domain::stop::Stop;
+use crate::fetch::pdf;
 use crate::pipeline::Site;
 
 #[derive(Parser)]
@@ -60,6 +61,8 @@ enum Command {
     /// Look after the database
     #[command(subcommand)]
     Db(database::Command),
+    #[command(name = pdf::SUBCOMMAND, hide = true)]
+    ReadPdf,
     #[command(flatten)]
     Batch(batch::Command),
     #[command(flatten)]
@@ -147,6 +150,7 @@ fn run(cli: Cli, out: Output) -> Result<Exit> {
             Command::Drill => drill::run(context).await,
             Command::Guard(args) => guard::run(args, context),
             Command::Db(command) => database::run(command, context).await,
+            Command::ReadPdf => pdf::read_standard_input().map(|()| Exit::Done),
             Command::Batch(command) => batch::run(command, context).await,
             Command::Inspect(command) => inspect::run(command, context).await,
             Command::Review(command) => review::run(command, context).await,

@@ -1,7 +1,6 @@
 //! Work for the processor, kept off the threads that wait for the network.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 use tokio::sync::oneshot;
 
@@ -10,11 +9,4 @@ pub async fn on_cores<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stat
     let (sender, receiver) = oneshot::channel();
     rayon::spawn(move || drop(sender.send(catch_unwind(AssertUnwindSafe(work)).ok())));
     receiver.await.ok().flatten()
-}
-
-/// Runs `work`, which may never return or may recurse deeply, on a thread that is abandoned after `limit`.
-pub async fn apart<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    let (sender, receiver) = oneshot::channel();
-    std::thread::Builder::new().stack_size(64 << 20).spawn(move || drop(sender.send(work()))).ok()?;
-    tokio::time::timeout(limit, receiver).await.ok()?.ok()
 }

@@ -3,11 +3,11 @@
 mod address;
 mod cores;
 mod echo;
+pub mod pdf;
 mod request;
 mod turns;
 
 use std::fmt::Display;
-use std::time::Duration;
 
 use reqwest::{StatusCode, header};
 use url::Url;
@@ -23,7 +23,6 @@ use crate::domain::source::{self, Content, Fetched, Snapshot, Unreadable};
 pub const MAX_SOURCE_BYTES: usize = 20 << 20;
 
 const MAX_REDIRECTS: usize = 10;
-const TIME_FOR_A_PDF: Duration = Duration::from_secs(60);
 
 /// Serves one batch: it remembers which hosts have stopped answering.
 pub struct Fetcher {
@@ -102,9 +101,12 @@ impl Fetcher {
 
 /// Turns a source's bytes into text. The error is what the source then counts as.
 pub async fn read(bytes: Vec<u8>, media_type: Option<String>, url: String) -> Result<Content, Fetched> {
-    let is_pdf = bytes.starts_with(b"%PDF-");
-    let work = move || source::read(&bytes, media_type.as_deref(), &url);
-    match if is_pdf { cores::apart(TIME_FOR_A_PDF, work).await } else { on_cores(work).await } {
+    let read = if source::is_pdf(&bytes, media_type.as_deref(), &url) {
+        Some(pdf::read(&bytes).await)
+    } else {
+        on_cores(move || source::read(&bytes, media_type.as_deref(), &url)).await
+    };
+    match read {
         Some(Ok(content)) => Ok(content),
         Some(Err(Unreadable::NotEvidence(cause))) => Err(Fetched::NotEvidence { cause }),
         Some(Err(Unreadable::Unavailable(cause))) => Err(Fetched::Unavailable { cause }),

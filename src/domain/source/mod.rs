@@ -48,7 +48,7 @@ pub struct Content {
 }
 
 /// Why some bytes gave no text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Unreadable {
     /// An error page served as a success, or a type that holds no text.
     #[error("{0}")]
@@ -60,7 +60,7 @@ pub enum Unreadable {
 
 /// The text that a reader of the source sees. `media_type` is the whole `Content-Type`; `url` may be a path.
 pub fn read(bytes: &[u8], media_type: Option<&str>, url: &str) -> Result<Content, Unreadable> {
-    let media_type = media_type.and_then(|header| header.trim().trim_end_matches(';').parse::<Mime>().ok());
+    let media_type = media_type.and_then(mime);
     let charset = media_type.as_ref().and_then(|media_type| media_type.get_param(mime::CHARSET));
     let encoding = charset.and_then(|label| Encoding::for_label_no_replacement(label.as_str().as_bytes()));
     let decoded = || encoding.unwrap_or(UTF_8).decode(bytes).0;
@@ -81,6 +81,15 @@ pub fn read(bytes: &[u8], media_type: Option<&str>, url: &str) -> Result<Content
         content.text = content.text.replace('\0', " ");
     }
     Ok(content)
+}
+
+/// [`read`] may panic on a PDF, or take any time and memory, so its caller must contain it.
+pub fn is_pdf(bytes: &[u8], media_type: Option<&str>, url: &str) -> bool {
+    matches!(Format::of(bytes, media_type.and_then(mime).as_ref(), url), Ok(Format::Pdf))
+}
+
+fn mime(header: &str) -> Option<Mime> {
+    header.trim().trim_end_matches(';').parse().ok()
 }
 
 enum Format {

@@ -2,5 +2,6 @@
 
 mod backup;
 mod chaos;
+mod limits;
 mod machine;
 mod reference;

@@ -319,6 +319,27 @@ pub fn page(text: &str) -> ResponseTemplate {
     ResponseTemplate::new(200).set_body_raw(html, "text/html; charset=utf-8")
 }
 
+/// A PDF of one page that draws `content`, whose stream has the entries `keys`. Its form `/X` draws itself.
+pub fn pdf(keys: &str, content: &[u8]) -> Vec<u8> {
+    let stream =
+        [format!("<<{keys}/Length {}>>\nstream\n", content.len()).as_bytes(), content, b"\nendstream"].concat();
+    let objects: [&[u8]; 6] = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>/XObject<</X 6 0 R>>>>>>",
+        &stream,
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        b"<</Subtype/Form/Length 5>>\nstream\n/X Do\nendstream",
+    ];
+    let (mut file, mut table) = (b"%PDF-1.4\n".to_vec(), "xref\n0 7\n0000000000 65535 f \n".to_owned());
+    for (object, number) in objects.into_iter().zip(1..) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file.extend([format!("{number} 0 obj\n").as_bytes(), object, b"\nendobj\n"].concat());
+    }
+    let end = format!("{table}trailer\n<</Size 7/Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len());
+    [file, end.into_bytes()].concat()
+}
+
 /// Waits for something that another process does.
 pub async fn eventually(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
     let deadline = tokio::time::Instant::now() + std::time::Duration::from_mins(1);
