@@ -10,7 +10,7 @@ use crate::domain::article::{Article, Field};
 use crate::domain::figure::FigureRules;
 use crate::domain::figure::claims::{self, Body, Exemptions, Skip};
 use crate::domain::figure::matching::{self, Leeway};
-use crate::domain::figure::read::{Figure, Form, Kind, Reading};
+use crate::domain::figure::read::{Figure, Form, Kind, Reading, Term};
 use crate::domain::figure::report::difference;
 use crate::domain::finding::{Check, Finding, Outcome};
 use crate::domain::span::Span;
@@ -34,7 +34,10 @@ pub fn judge(article: &Article, rules: &FigureRules, today: NaiveDate) -> Outcom
             let states =
                 |claim| evidence.iter().any(|stated| matching::compare(claim, stated, Leeway::Headline).is_some());
             let readings = reading.readings(index);
-            if !readings.iter().any(|claim| states(claim) || counts_parts(claim, &article.prose)) {
+            let lacks = |month| body.reading.terms.iter().all(|term| term.key != Term::month_key(month));
+            if readings[0].month.is_some_and(lacks)
+                || !readings.iter().any(|claim| states(claim) || counts_parts(claim, &article.prose))
+            {
                 outcome.findings.push(miss(article, (name, field), &readings[0], &body, &evidence));
             }
         }

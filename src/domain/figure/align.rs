@@ -5,19 +5,26 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::read::{Figure, Reading, Role, Term};
+use super::table::Subject;
 
 /// How many terms on each side are a figure's context.
 const REACH: usize = 25;
 /// The distance at which a term's weight halves. Translation moves words further.
 const HALF_LIFE: f32 = 16.0;
 const HALF_LIFE_TRANSLATED: f32 = 30.0;
-const ACROSS_SENTENCES: f32 = 0.7;
+const ACROSS_SENTENCES: f32 = 0.73;
 /// The words beyond another figure are more likely about that one.
-const ACROSS_FIGURES: f32 = 0.6;
+const ACROSS_FIGURES: f32 = 0.5;
+
+/// What a word is worth that the claim's clause shares with a cell's column or row.
+const CELL: f32 = 1.5;
 const OPPOSITE_SIDES: f32 = 0.55;
 /// For each identical word running outward from both figures.
-const RUN_BONUS: f32 = 0.4;
-const LONGEST_RUN: usize = 3;
+const RUN_BONUS: f32 = 0.45;
+const LONGEST_RUN: usize = 6;
+/// When the nearest word that says something is the same after both figures, and on both sides of them.
+const SAME_AFTER: f32 = 0.2;
+const SAME_ROUND: f32 = 0.9;
 /// In a source with more figures than this, only those near the claim's rarest words are compared.
 const MOST_CANDIDATES: usize = 300;
 /// A word that a source uses more often than this leads to no figure in particular.
@@ -38,6 +45,10 @@ impl Concordance {
         Self { places }
     }
 
+    pub fn has_month(&self, month: u8) -> bool {
+        !self.places(Term::month_key(month)).is_empty()
+    }
+
     fn places(&self, key: u32) -> &[u64] {
         let start = self.places.partition_point(|place| (place >> 32) < u64::from(key));
         let rest = &self.places[start..];
@@ -56,6 +67,7 @@ pub struct Context<'a> {
     /// What a term is worth when the source has it before, and after, its figure.
     weights: Vec<[f32; 2]>,
     fading: Fading,
+    subject: Subject,
     pub is_translated: bool,
 }
 
@@ -84,10 +96,14 @@ impl<'a> Context<'a> {
                 *best = best.max(if other == side { weight } else { weight * OPPOSITE_SIDES });
             }
         });
-        Self { own, at, source, concordance, slots, weights, fading, is_translated }
+        let subject = if source.cells.is_empty() { Subject::default() } else { Subject::of(article, passage, claim) };
+        Self { own, at, source, concordance, slots, weights, fading, subject, is_translated }
     }
 
     pub fn score(&self, stated: &Figure) -> f32 {
+        if let Some(fit) = self.subject.fit(self.source, stated) {
+            return CELL * fit;
+        }
         let at = stated.term as usize;
         let mut shared = [0.0_f32; 2 * REACH];
         self.fading.walk(&self.source.terms, at, |term, side, weight| {
@@ -95,6 +111,21 @@ impl<'a> Context<'a> {
                 shared[slot] = shared[slot].max(weight * self.weights[slot][side]);
             }
         });
+        let is_same = |step| {
+            neighbour(self.own, self.at, step).is_some_and(|own| Some(own) == neighbour(&self.source.terms, at, step))
+        };
+        let beside = match (is_same(-1), is_same(1)) {
+            (true, true) => SAME_ROUND,
+
+            (false, true) => SAME_AFTER,
+            (_, false) => 0.0,
+        };
+        shared.iter().sum::<f32>() + RUN_BONUS * self.run(stated) as f32 + beside
+    }
+
+    /// How many identical words run outward from the claim and from `stated`.
+    fn run(&self, stated: &Figure) -> usize {
+        let at = stated.term as usize;
         let run = |step: isize| {
             let key = |terms: &[Term], at: usize, distance: usize| {
                 let term = terms.get(at.checked_add_signed(step * distance as isize)?)?;
@@ -105,7 +136,7 @@ impl<'a> Context<'a> {
             };
             (1..=LONGEST_RUN).take_while(is_same).count()
         };
-        shared.iter().sum::<f32>() + RUN_BONUS * (run(-1) + run(1)) as f32
+        run(-1) + run(1)
     }
 
     /// Whether the word after the claim, which says what it counts, also follows `stated` within `reach` terms.
@@ -113,6 +144,13 @@ impl<'a> Context<'a> {
         let following = self.source.terms.iter().skip(stated.term as usize + 1).take(reach);
         let mut following = following.take_while(|term| term.role != Role::Figure);
         self.own.get(self.at + 1).is_some_and(|noun| following.any(|term| term.key == noun.key))
+    }
+
+    /// How many words of the claim's sentence say something.
+    pub fn words(&self) -> usize {
+        let sentence = self.own[self.at].sentence;
+        let near = &self.own[self.at.saturating_sub(REACH)..self.own.len().min(self.at + REACH)];
+        near.iter().filter(|term| term.sentence == sentence && matches!(term.role, Role::Word | Role::Name)).count()
     }
 
     /// The source's figures that are worth scoring, by their index.
@@ -126,15 +164,26 @@ impl<'a> Context<'a> {
         rarest.sort_unstable_by_key(|places| (places.len(), places[0]));
         let near = |&place: &u64| {
             let place = place as u32 as usize;
-            let next = figures.partition_point(|figure| (figure.term as usize) < place);
-            let nearby = next.saturating_sub(4)..figures.len().min(next + 4);
-            nearby.filter(move |&index| (figures[index].term as usize).abs_diff(place) <= REACH)
+            let first_from = |place: usize| figures.partition_point(|figure| (figure.term as usize) < place);
+            if let Some(row) = self.source.row_at(place as u32) {
+                return first_from(row.start as usize)..first_from(row.end as usize);
+            }
+            let next = first_from(place);
+            first_from(place.saturating_sub(REACH)).max(next.saturating_sub(4))
+                ..first_from(place + REACH + 1).min(next + 4)
         };
         let mut found: Vec<usize> = rarest.into_iter().flatten().flat_map(near).take(2 * MOST_CANDIDATES).collect();
         found.sort_unstable();
         found.dedup();
         found
     }
+}
+
+/// The key of the nearest word or figure in the direction of `step`, within the sentence.
+fn neighbour(terms: &[Term], at: usize, step: isize) -> Option<u32> {
+    let outward = (1..=4).map_while(|distance| terms.get(at.checked_add_signed(step * distance)?));
+    let mut outward = outward.take_while(|term| term.sentence == terms[at].sentence);
+    outward.find(|term| !matches!(term.role, Role::Function | Role::Unit)).map(|term| term.key)
 }
 
 /// What a term's weight is multiplied by on the way out from a figure.
@@ -171,10 +220,10 @@ impl Fading {
 /// 1 for an ordinary word that the source uses once.
 fn rarity(term: &Term, count: usize, length: usize) -> f32 {
     let length = length.max(200) as f32;
-    let rarity = ((length / count as f32).ln() / length.ln()).powi(2);
+    let rarity = ((length / count as f32).ln() / length.ln()).powf(1.75);
     match term.role {
-        Role::Function => rarity * 0.15,
-        Role::Name => rarity * 1.3,
+        Role::Function => rarity * 0.25,
+        Role::Name => rarity * 1.75,
         Role::Word | Role::Unit | Role::Figure => rarity,
     }
 }

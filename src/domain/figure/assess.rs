@@ -13,17 +13,6 @@ use super::matching::{self, Leeway, Match};
 use super::read::{Figure, Form, Kind};
 use crate::domain::article::Article;
 
-/// By how much another figure must fit the context better before the claim is called misplaced.
-const LEAD: f32 = 1.05;
-const MARGIN: f32 = 1.65;
-/// Writers take a year from a dateline and an ordinal from a count, far from the words that they put round it.
-const MARGIN_FOR_YEARS: f32 = 1.8;
-const MARGIN_FOR_ORDINALS: f32 = 3.0;
-/// When the support is rounded, converted or of another kind.
-const MARGIN_IF_LOOSE: f32 = 1.35;
-const MARGIN_TRANSLATED: f32 = 0.55;
-/// Discounts a rival that has a unit when the claim has none, or the reverse.
-const UNLIKE_RIVAL: f32 = 0.85;
 /// The score at which a page that is not among the nearest may support a claim.
 const ALIGNED: f32 = 2.0;
 const ALIGNED_TRANSLATED: f32 = 1.2;
@@ -56,6 +45,8 @@ pub enum Standing {
     Misplaced(Support, Spot),
     /// Only a page cited for something else has the number, and in another context.
     Elsewhere(Support),
+    /// The nearest page has the number, but among none of the claim's words.
+    Unrelated(Support),
     UnknownName,
 }
 
@@ -70,7 +61,9 @@ pub struct Spot {
 pub struct Support {
     pub spot: Spot,
     pub how: Match,
-    score: f32,
+    pub(super) score: f32,
+    /// How often its page states the figure.
+    pub(super) occurrences: usize,
 }
 
 pub enum Fault {
@@ -119,6 +112,9 @@ impl<'a> Assessment<'a> {
     fn supports(&self, claim: &Claim, page: usize) -> Vec<Support> {
         let source = &self.pages[page];
         let readings = self.body.reading.readings(claim.figure);
+        if readings[0].month.is_some_and(|month| !source.index().concordance().has_month(month)) {
+            return Vec::new();
+        }
         let stating = readings.iter().flat_map(|reading| source.index().stating(reading, Leeway::Body));
         let mut stating: Vec<_> =
             stating.filter(|&(figure, _)| !source.is_echo(source.figure(figure))).take(MOST_SUPPORTS).collect();
@@ -132,12 +128,17 @@ impl<'a> Assessment<'a> {
                 context.candidates().into_iter().filter(|&it| !source.is_echo(source.figure(it))).filter_map(states),
             );
         }
-        let support =
-            |(figure, how)| Support { spot: Spot { page, figure }, how, score: context.score(source.figure(figure)) };
+        let occurrences = stating.len();
+        let support = |(figure, how)| Support {
+            spot: Spot { page, figure },
+            how,
+            occurrences,
+            score: context.score(source.figure(figure)),
+        };
         stating.into_iter().map(support).collect()
     }
 
-    fn states(&self, claim: &Claim, stated: &Figure) -> Option<Match> {
+    pub(super) fn states(&self, claim: &Claim, stated: &Figure) -> Option<Match> {
         self.body
             .reading
             .readings(claim.figure)
@@ -153,7 +154,8 @@ impl<'a> Assessment<'a> {
         let is_name = self.body.figure(claim).kind == Kind::Name;
         let nearest = self.nearest_to(claim);
         let rival = support.filter(|_| !is_name).and_then(|support| self.rival(claim, nearest, support, accounted));
-        if let (Some(support), None) = (support, rival) {
+        let is_unrelated = support.is_some_and(|support| !is_name && self.is_unrelated(claim, support));
+        if let (Some(support), None, false) = (support, rival, is_unrelated) {
             return Standing::Supported(support);
         }
         let others = (0..self.pages.len()).filter(|page| nearest.binary_search(page).is_err());
@@ -167,59 +169,11 @@ impl<'a> Assessment<'a> {
         match (other, support.zip(rival)) {
             (Some(other), _) if is_name || is_aligned(&other) => Standing::Supported(other),
             (_, Some((support, rival))) => Standing::Misplaced(support, rival),
+            (_, None) if is_unrelated => support.map_or(Standing::Absent, Standing::Unrelated),
             (Some(other), None) => Standing::Elsewhere(other),
             (None, None) if is_name => Standing::UnknownName,
             (None, None) => Standing::Absent,
         }
-    }
-
-    /// A figure of the same kind and another value that fits the claim's context clearly better than its support does.
-    fn rival(
-        &self,
-        claim: &Claim,
-        pages: &[usize],
-        support: Support,
-        accounted: &FxHashMap<Spot, f32>,
-    ) -> Option<Spot> {
-        let figure = self.body.figure(claim);
-        let mut best = None;
-        for &page in pages {
-            let (source, context) = (&self.pages[page], self.context(claim, page));
-            let bar = self.bar(figure, support, context.is_translated);
-            // `165 witnesses`, where the source has `165 counts` and `92 witnesses`.
-            let stated = self.pages[support.spot.page].figure(support.spot.figure);
-            let counts_other =
-                page == support.spot.page && figure.counts && stated.counts && !context.counts_the_same(stated, 4);
-            for index in context.candidates() {
-                let (spot, other) = (Spot { page, figure: index }, source.figure(index));
-                if !is_same_kind(figure, other) || other.value == figure.value || self.states(claim, other).is_some() {
-                    continue;
-                }
-                let score = context.score(other)
-                    * if figure.unit.is_some() == other.unit.is_some() { 1.0 } else { UNLIKE_RIVAL };
-                let bar = if counts_other && context.counts_the_same(other, 1) { support.score } else { bar };
-                let to_beat = bar.max(best.map_or(0.0, |(_, score)| score));
-                if score > to_beat && accounted.get(&spot).is_none_or(|&other| other < score) {
-                    best = Some((spot, score));
-                }
-            }
-        }
-        best.map(|(spot, _)| spot)
-    }
-
-    /// The score that a rival must beat.
-    fn bar(&self, claim: &Figure, support: Support, is_translated: bool) -> f32 {
-        let stated = self.pages[support.spot.page].figure(support.spot.figure);
-        let is_firm =
-            support.how == Match::Exact && stated.kind == claim.kind && stated.unit.is_some() == claim.unit.is_some();
-        let margin = match (is_translated, is_firm) {
-            (true, _) => MARGIN_TRANSLATED,
-            (false, _) if claim.kind == Kind::Ordinal => MARGIN_FOR_ORDINALS,
-            (false, true) if matches!(claim.kind, Kind::Year { .. }) => MARGIN_FOR_YEARS,
-            (false, true) => MARGIN,
-            (false, false) => MARGIN_IF_LOOSE,
-        };
-        support.score * LEAD + margin
     }
 
     /// In the order written, so that one result may be an operand of the next.
@@ -273,12 +227,4 @@ impl<'a> Assessment<'a> {
 /// The best fit, and of equals the strictest match.
 fn best(supports: impl Iterator<Item = Support>) -> Option<Support> {
     supports.min_by(|a, b| b.score.total_cmp(&a.score).then(a.how.cmp(&b.how)))
-}
-
-pub fn is_same_kind(claim: &Figure, other: &Figure) -> bool {
-    match (claim.kind, other.kind) {
-        _ if other.form == Form::Implied || other.form == Form::Words && other.magnitude() < 2.0 => false,
-        (Kind::Amount, Kind::Amount) => matching::units_agree(claim, other),
-        (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
-    }
 }

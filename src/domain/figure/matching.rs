@@ -42,6 +42,8 @@ pub fn compare(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match>
         (Kind::Day { .. }, _) | (_, Kind::Day { .. }) => {
             (claim.kind == stated.kind && claim.value == stated.value).then_some(Match::Exact)
         }
+        // Two readings of a stopwatch must agree to the second.
+        (Kind::Time { .. }, Kind::Time { .. }) if claim.form == Form::Implied && stated.is_alternative => None,
         (Kind::Time { certain: a }, Kind::Time { certain: b }) => {
             let period = if a && b { 24.0 * 60.0 } else { 12.0 * 60.0 };
             ((claim.magnitude() - stated.magnitude()) % period == 0.0).then_some(Match::Exact)
@@ -74,7 +76,7 @@ pub fn reach(claim: &Figure, leeway: Leeway) -> Vec<RangeInclusive<f64>> {
     }
     if let Some(own) = claim.unit {
         let ends = |other: &Unit| {
-            let margin = claim.round_step();
+            let margin = claim.round_step().max(2.5 * claim.step());
             let [low, high] = [-margin, margin].map(|margin| other.convert_back(claim.signed() + margin, own));
             let (low, high) = (low?, high?);
             Some(if low * high < 0.0 { 0.0 } else { low.abs().min(high.abs()) }..=low.abs().max(high.abs()))
@@ -114,7 +116,9 @@ pub fn hedges_differ(claim: &Figure, stated: &Figure) -> bool {
 
 fn contradicts(claim: &Figure, stated: &Figure) -> bool {
     let changes_scale = is_temperature(claim) && is_temperature(stated) && converts(claim, stated);
-    signs_differ(claim, stated) && !changes_scale || hedges_differ(claim, stated)
+    // A depth is written with a minus or without.
+    let is_depth = claim.dimension() == Some(Dimension::Length) && claim.sign == Sign::None;
+    signs_differ(claim, stated) && !changes_scale && !is_depth || hedges_differ(claim, stated)
 }
 
 fn is_temperature(figure: &Figure) -> bool {
@@ -179,6 +183,7 @@ fn converts(claim: &Figure, stated: &Figure) -> bool {
     let error = if is_temperature { converted - claim.signed() } else { converted.abs() - claim.magnitude() }.abs();
     let size = claim.magnitude();
     let tolerance = match claim.dimension() {
+        Some(Dimension::Money) => 1e-9 * size,
         Some(Dimension::Duration | Dimension::Calendar | Dimension::Share | Dimension::Points) => {
             if claim.precision < 0 || claim.hedge.is_some() {
                 (claim.step() / 2.0).min(ROUNDING * size)
@@ -186,9 +191,17 @@ fn converts(claim: &Figure, stated: &Figure) -> bool {
                 1e-9 * size
             }
         }
+        // The sum of `5 ft 10 in`, whose zeros are no rounding.
+        _ if claim.form == Form::Implied => claim.step() / 2.0,
         _ => {
             let last_digit = if is_temperature { claim.step() } else { claim.step().min(HEDGED_ROUNDING * size) };
-            last_digit.max((claim.round_step() / 2.0).min(ROUNDING * size))
+            // `200 miles` is no more exact than `300 km`, and `85 mph` than `135 km/h`.
+            let is_rough =
+                stated.magnitude() >= 10.0 && stated.magnitude() < 10.0 * stated.round_step() && !is_temperature;
+            let to_zero = (claim.round_step() / 2.0).min(size * if is_rough { HEDGED_ROUNDING } else { ROUNDING });
+            let ends_in_five = (size / claim.step()).round() % 10.0 == 5.0;
+            let to_five = if ends_in_five { (2.5 * claim.step()).min(ROUNDING / 2.0 * size) } else { 0.0 };
+            last_digit.max(to_zero).max(to_five)
         }
     };
     error <= tolerance * SLACK
@@ -203,7 +216,8 @@ fn rounds(claim: &Figure, stated: &Figure, leeway: Leeway) -> bool {
     let is_next = is_finer && excess.abs() < claim.round_step() && is_within(HEDGED_ROUNDING);
     match claim.hedge {
         Some(Hedge::Over) => is_next && excess > 0.0,
-        Some(Hedge::Under | Hedge::Nearly | Hedge::UpTo) => is_next && excess < 0.0,
+        Some(Hedge::Under | Hedge::UpTo) => is_next && excess < 0.0,
+        Some(Hedge::Nearly) => is_next && excess < 0.0 && is_nearest(claim.round_step()),
         Some(Hedge::About) => is_next && is_nearest(claim.round_step() * 1.2),
         None if leeway == Leeway::Headline => is_next && (excess > 0.0 || is_nearest(claim.round_step())),
         // A scale word or a dropped decimal shows the rounding; trailing zeros do not.

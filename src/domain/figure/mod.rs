@@ -13,6 +13,8 @@ mod language;
 pub(super) mod matching;
 pub(super) mod read;
 pub(super) mod report;
+mod rivals;
+mod table;
 mod token;
 mod unit;
 

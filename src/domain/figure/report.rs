@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::assess::{Assessment, Fault, Spot, Standing, is_same_kind};
+use super::assess::{Assessment, Fault, Spot, Standing};
 use super::claims::{self, Claim, Skip};
 use super::derivation::FORMS;
 use super::matching::{self, Match};
 use super::read::{Figure, Form, Kind, Reading};
+use super::rivals::is_same_kind;
 use crate::domain::article::prose::BlockKind;
 use crate::domain::finding::{Check, Finding};
 use crate::domain::source::Fetched;
@@ -158,6 +159,15 @@ impl Assessment<'_> {
                 Explanation {
                     evidence: Some(self.quote(support.spot)),
                     candidate: Some(rival),
+                    repair: Some(repair),
+                    ..new(Status::Misplaced, reason)
+                }
+            }
+            Standing::Unrelated(support) => {
+                let reason = format!("the source has `{text}` only where it speaks of something else");
+                let repair = format!("say what `{text}` counts as the source does, or link a page that states it");
+                Explanation {
+                    evidence: Some(self.quote(support.spot)),
                     repair: Some(repair),
                     ..new(Status::Misplaced, reason)
                 }

@@ -45,7 +45,7 @@ impl Unit {
         self == other || covers(self, other) || covers(other, self)
     }
 
-    /// `amount` of this unit in `other`. Exchange rates move, so money never converts.
+    /// `amount` of this unit in `other`. Exchange rates move, so money converts only to its cents.
     pub fn convert(&self, amount: f64, other: &Self) -> Option<f64> {
         let (from, to) = self.conversion(other)?;
         Some((amount * from.size + from.zero - to.zero) / to.size)
@@ -63,7 +63,11 @@ impl Unit {
             (Dimension::Degrees, _) if *other == FAHRENHEIT => Some((&CELSIUS, other)),
             (Dimension::Degrees, Dimension::Degrees | Dimension::Temperature) => Some((&FAHRENHEIT, &CELSIUS)),
             (Dimension::Temperature, Dimension::Degrees) if *self == FAHRENHEIT => Some((self, &CELSIUS)),
-            (from, to) => (from == to && from != Dimension::Money && self != other).then_some((self, other)),
+            (Dimension::Money, Dimension::Money) => {
+                let has_cents = |unit: &Self| unit.symbol.ends_with(['$', '€', '£']);
+                (*self == CENT && has_cents(other) || has_cents(self) && *other == CENT).then_some((self, other))
+            }
+            (from, to) => (from == to && self != other).then_some((self, other)),
         }
     }
 }
@@ -82,7 +86,9 @@ units! {
     Factor: TIMES "times" 1.0;
     Money: DOLLAR "$" 1.0, US_DOLLAR "US$" 1.0, CANADIAN_DOLLAR "C$" 1.0, AUSTRALIAN_DOLLAR "A$" 1.0, PESO "peso $" 1.0,
         REAL "R$" 1.0, EURO "€" 1.0, STERLING "£" 1.0, YEN "¥" 1.0, YUAN "yuan" 1.0, RUPEE "₹" 1.0, FRANC "CHF" 1.0,
-        ROUBLE "₽" 1.0, WON "₩" 1.0, BITCOIN "₿" 1.0, CENT "cents" 1.0;
+        ROUBLE "₽" 1.0, WON "₩" 1.0, BITCOIN "₿" 1.0, CENT "cents" 0.01, SWEDISH_KRONA "SEK" 1.0, NORWEGIAN_KRONE "NOK" 1.0,
+        DANISH_KRONE "DKK" 1.0, ZLOTY "PLN" 1.0, LIRA "TRY" 1.0, RAND "ZAR" 1.0, HONG_KONG_DOLLAR "HK$" 1.0,
+        SINGAPORE_DOLLAR "S$" 1.0, NEW_ZEALAND_DOLLAR "NZ$" 1.0;
     Duration: NANOSECOND "ns" 1e-9, MICROSECOND "µs" 1e-6, MILLISECOND "ms" 1e-3, SECOND "s" 1.0, MINUTE "min" 60.0,
         HOUR "h" 3600.0, DAY "days" 86_400.0, WEEK "weeks" 604_800.0;
     Calendar: MONTH "months" 1.0, YEAR "years" 12.0, DECADE "decades" 120.0, CENTURY "centuries" 1200.0;
@@ -90,7 +96,8 @@ units! {
         INCH "in" 0.0254, FOOT "ft" 0.3048, YARD "yd" 0.9144, MILE "mi" 1609.344;
     Area: SQUARE_METRE "m²" 1.0, SQUARE_KILOMETRE "km²" 1e6, HECTARE "ha" 1e4, ACRE "acres" 4046.856,
         SQUARE_FOOT "ft²" 0.092_903, SQUARE_MILE "mi²" 2_589_988.0;
-    Volume: MILLILITRE "ml" 1e-3, LITRE "l" 1.0, CUBIC_METRE "m³" 1e3, GALLON "gal" 3.785_412;
+    Volume: MILLILITRE "ml" 1e-3, LITRE "l" 1.0, CUBIC_METRE "m³" 1e3, GALLON "gal" 3.785_412,
+        TEASPOON "tsp" 0.005, TABLESPOON "tbsp" 0.015, CUP "cups" 0.24;
     Mass: MILLIGRAM "mg" 1e-3, GRAM "g" 1.0, KILOGRAM "kg" 1e3, TONNE "t" 1e6, OUNCE "oz" 28.349_52,
         POUND "lb" 453.592_37, STONE "st" 6350.293;
     Speed: KM_PER_HOUR "km/h" 1.0, MILE_PER_HOUR "mph" 1.609_344, METRE_PER_SECOND "m/s" 3.6, KNOT "knots" 1.852;

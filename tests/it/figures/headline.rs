@@ -35,3 +35,10 @@ fn the_description_and_the_slug_are_checked_too() {
     assert_eq!(misses("title: Turnout\ndescription: It was 70%\nslug: turnout-61-8", "It was 61.8%."), ["70%"]);
     assert_eq!(misses("title: Turnout\nslug: turnout-71", "It was 61.8%."), ["71"]);
 }
+
+#[test]
+fn a_headline_may_respell_a_share_or_a_quarter_but_not_change_a_month() {
+    assert!(misses("title: Profit up 20% in Q3", "Profit rose by a fifth in the third quarter.").is_empty());
+    assert_eq!(misses("title: Profit up in Q2", "Profit rose in the third quarter."), ["Q2"]);
+    assert_eq!(misses("title: Open since March 2006", "It opened in June 2006."), ["March 2006"]);
+}

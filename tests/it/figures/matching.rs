@@ -8,7 +8,7 @@ use super::{TODAY, URL, against, linking, objections, page};
 
 /// Each row is a language, a draft and a source.
 #[track_caller]
-fn assert_all(verdict: Verdict, rows: &[(&str, &str, &str)]) {
+pub fn assert_all(verdict: Verdict, rows: &[(&str, &str, &str)]) {
     let is_wrong = |(lang, draft, source): &&(&str, &str, &str)| {
         let outcome = against(lang, draft, source);
         outcome.verdict() != verdict || outcome.examined == 0
@@ -148,4 +148,25 @@ fn the_settings_add_small_words_and_excuse_names() {
     let rules = FigureRules { strict: true, glossary: vec!["Catch 220".into()] };
     let outcome = figures::judge(&linking("en", "Catch 220 has three parts."), &[], &rules, TODAY);
     assert_eq!(objections(&outcome), ["three"]);
+}
+
+#[test]
+fn a_small_number_among_none_of_the_claims_words_is_misplaced() {
+    let draft = "The bakery hired 14 apprentices.";
+    let gates: String = (10..30).map(|gate| format!("<p>Parking is free behind gate {gate}.")).collect();
+    let outcome = against("en", draft, &gates);
+    assert_eq!((objections(&outcome), outcome.findings[0].code.as_ref()), (vec!["14"], "misplaced"));
+    assert_all(
+        Verdict::Pass,
+        &[
+            ("en", draft, &format!("The bakery took on 14 trainees.{gates}")),
+            ("en", draft, "Fourteen trainees joined."),
+        ],
+    );
+}
+
+#[test]
+fn a_rounder_form_of_the_same_figure_is_no_rival() {
+    let source = "The flood damaged more than 240 riverside homes in Avila.<p>Officials later counted 243.";
+    assert_all(Verdict::Pass, &[("en", "The flood damaged 243 riverside homes in Avila.", source)]);
 }

@@ -5,6 +5,8 @@ mod formats;
 mod headline;
 mod matching;
 mod properties;
+mod spellings;
+mod tables;
 
 use std::sync::Arc;
 

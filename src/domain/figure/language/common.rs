@@ -13,6 +13,7 @@ pub const PHRASES: &[(Meaning, &str)] = &[
     (To, "-, --, →"), (And, "&"),
     (Clock(HalfDay::Morning), "a.m., a.m"), (Clock(HalfDay::Afternoon), "p.m., p.m, pm"),
     (Clock(HalfDay::Unsaid), "GMT, UTC, BST, CET, CEST, EST, EDT, ET, PST, PDT, PT"),
+    (Quarter, "Q"), (FiscalYear, "FY, FY'"),
     (OrdinalEnding, "º, ª, .º, .ª"),
     (Idiom, "24/7, 24x7"),
 
@@ -21,6 +22,9 @@ pub const PHRASES: &[(Meaning, &str)] = &[
     (Currency(&PESO), "MX$, MXN, ARS, COP$, CLP"), (Currency(&REAL), "R$, BRL"), (Currency(&STERLING), "£, gbp"),
     (Currency(&YEN), "¥, JPY"), (Currency(&YUAN), "CNY, RMB"), (Currency(&RUPEE), "₹, INR, Rs, Rs."),
     (Currency(&FRANC), "CHF"), (Currency(&ROUBLE), "₽, RUB"), (Currency(&WON), "₩, KRW"), (Currency(&BITCOIN), "₿, BTC"),
+    (Currency(&SWEDISH_KRONA), "SEK"), (Currency(&NORWEGIAN_KRONE), "NOK"), (Currency(&DANISH_KRONE), "DKK"),
+    (Currency(&ZLOTY), "PLN"), (Currency(&LIRA), "TRY, ₺"), (Currency(&RAND), "ZAR"), (Currency(&HONG_KONG_DOLLAR), "HK$, HKD"),
+    (Currency(&SINGAPORE_DOLLAR), "S$, SGD"), (Currency(&NEW_ZEALAND_DOLLAR), "NZ$, NZD"), (Unit(&ZLOTY), "zloty(s), zł"),
     (Unit(&EURO), "euro(s)"), (Unit(&PESO), "peso(s)"), (Unit(&YEN), "yen(es|s)"), (Unit(&YUAN), "yuan(es|s)"),
     (Unit(&BITCOIN), "bitcoin(s)"), (Unit(&CENT), "¢"),
 

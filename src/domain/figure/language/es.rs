@@ -19,8 +19,9 @@ pub static SPANISH: Language = Language {
         agosto, ago(.); septiembre, setiembre, sep(.|t|t.); octubre, oct(.); noviembre, nov(.); diciembre, dic(.)",
     weekdays: "lunes; martes; miércoles; jueves; viernes; sábado(s); domingo(s)",
     phrases: &[
-        (Scale(3), "mil"), (Scale(6), "millón, millones, mill(.)"), (Scale(9), "millardo(s), miles de millones"),
+        (Scale(3), "mil"), (Scale(6), "millón, millones, mill(.), mdd, mdp"), (Scale(9), "millardo(s), miles de millones"),
         (Scale(12), "billón, billones"), (Scale(18), "trillón, trillones"),
+        (Thousands, "en miles, miles de euros, miles de dólares"),
         (Hedge(Hedge::About), "unos, unas, alrededor de(l), aproximadamente, cerca de(l), en torno a(l), ronda(n|ba)"),
         (Hedge(Hedge::Over), "más de(l), al menos, por lo menos, como mínimo, por encima de(l), superior a(l), \
             superiores a(l), supera(n|ron|ndo), superó, no menos de, mayores de"),
@@ -36,7 +37,7 @@ pub static SPANISH: Language = Language {
         (Group(30), "treintena"), (Group(40), "cuarentena de"), (Group(50), "cincuentena"), (Group(15), "quincena de"),
         (Group(100), "centenar"), (Group(1000), "millar"),
         (Implies(2, Some(&TIMES)), "doble, duplica(n|r|do), duplicó"), (Implies(3, Some(&TIMES)), "triple, triplica(n|r|do), triplicó"),
-        (Implies(50, Some(&PERCENT)), "mitad"), (Implies(25, Some(&PERCENT)), "cuarta parte"), 
+        (Implies(50, Some(&PERCENT)), "mitad"),
         (Implies(2, None), "ambos, ambas, par, segundo"), (Implies(1, Some(&DECADE)), "década, decenio"),
         (Implies(5, Some(&YEAR)), "lustro"), (Implies(15, Some(&DAY)), "quincena"), (Implies(100, None), "centenario"),
         (Idiom, "cientos, por ciento, por cien, unos, segundos, centavo(s), décimas, centésimas, mil gracias, miles"),
@@ -47,13 +48,16 @@ pub static SPANISH: Language = Language {
         (At, "a las, a la, las"), (Clock(HalfDay::Morning), "am, de la mañana, de la madrugada"),
         (Clock(HalfDay::Afternoon), "de la tarde, de la noche"), (Clock(HalfDay::Unsaid), "en punto"),
         (Hour(12), "mediodía"), (Hour(0), "medianoche"), (Aged, "edad de"),
+        (Part(3), "tercio(s), tercera parte, terceras partes"), (Part(4), "cuarto(s), cuarta parte, cuartas partes"),
+        (Part(5), "quinta parte, quintas partes"), (Part(10), "décima parte"), (OutOf, "de cada"), (BelowZero, "bajo cero"),
+        (Quarter, "T"), (Idiom, "1ª guerra mundial, 2ª guerra mundial"),
         (Label, "paso(s), figura, tabla, opción, consejo, ejemplo, método, pregunta, capítulo, sección, parte, fase, lección, \
             patrón, anexo, ejercicio"),
         (Naming, "versiones"), (Status, "código, estado, respuesta(s), errores, devuelve un, responde con un, página"),
         (Abbreviation, "sr, sra, dr, dra, núm, pág, aprox, ee, uu"),
 
         (Unit(&PERCENT), "por ciento, por cien, porciento"), (Unit(&POINT), "puntos porcentuales, punto porcentual"),
-        (Unit(&BASIS_POINT), "puntos básicos"), (Unit(&TIMES), "veces"),
+        (Unit(&BASIS_POINT), "puntos básicos, pb"), (Unit(&TIMES), "veces"),
         (Unit(&DOLLAR), "dólar(es)"), (Unit(&US_DOLLAR), "dólares estadounidenses"), (Unit(&REAL), "reales"),
         (Unit(&STERLING), "libra(s), libras esterlinas"), (Unit(&POUND), "libra(s)"), (Unit(&RUPEE), "rupia(s)"),
         (Unit(&FRANC), "francos"), (Unit(&ROUBLE), "rublo(s)"), (Unit(&CENT), "céntimo(s), centavo(s), penique(s)"),
@@ -72,6 +76,7 @@ pub static SPANISH: Language = Language {
         (Unit(&CELSIUS), "grados celsius, grados centígrados"), (Unit(&FAHRENHEIT), "grados fahrenheit"), (Unit(&DEGREE), "grado(s)"),
         (Unit(&WATT), "vatio(s)"), (Unit(&KILOWATT), "kilovatio(s)"), (Unit(&MEGAWATT), "megavatio(s)"),
         (Unit(&GIGAWATT), "gigavatio(s)"), (Unit(&KILOWATT_HOUR), "kilovatios hora"), (Unit(&MEGAWATT_HOUR), "megavatios hora"),
+        (Unit(&TEASPOON), "cucharadita(s)"), (Unit(&TABLESPOON), "cucharada(s)"), (Unit(&CUP), "taza(s)"),
     ],
     lexicon: OnceLock::new(),
 };

@@ -20,6 +20,7 @@ pub static FRENCH: Language = Language {
     weekdays: "lundi; mardi; mercredi; jeudi; vendredi; samedi; dimanche",
     phrases: &[
         (Scale(3), "mille"), (Scale(6), "million(s)"), (Scale(9), "milliard(s), md(s), mrd"), (Scale(12), "billion(s)"),
+        (Thousands, "milliers"),
         (Hedge(Hedge::About), "environ, quelque, autour de, à peu près, approximativement, près de, près d'"),
         (Hedge(Hedge::Over), "plus de, plus d', au moins, au-dessus de, supérieur à, supérieure à, au-delà de, pas moins de"),
         (Hedge(Hedge::Under), "moins de, moins d', en dessous de, inférieur à, inférieure à"),
@@ -28,8 +29,7 @@ pub static FRENCH: Language = Language {
         (Fall, "baisse(s), baissé, chute, chuté, recul(é), perte(s), perdu, moins, diminution, diminué, réduction, repli, \
             déficit, négatif"),
         (Group(12), "douzaine(s)"),
-        (Implies(10, None), "dizaine"), (Implies(20, None), "vingtaine"), (Implies(100, None), "centaine"),
-        (Implies(1000, None), "millier"), (Implies(2, Some(&TIMES)), "double"), (Implies(3, Some(&TIMES)), "triple"),
+        (Implies(2, Some(&TIMES)), "double"), (Implies(3, Some(&TIMES)), "triple"),
         (Implies(50, Some(&PERCENT)), "moitié"),
         (Idiom, "pour cent, seconde(s), milles, millions, milliards"),
         (One, "un, une"), (Several, "plusieurs, quelques"), (Half, "demi, demie, demi-, demie-, un demi-, une demi-"),
@@ -39,6 +39,10 @@ pub static FRENCH: Language = Language {
         (Clock(HalfDay::Morning), "du matin, heures du matin, h du matin"),
         (Clock(HalfDay::Afternoon), "du soir, heures du soir, h du soir, de l'après-midi, heures de l'après-midi"),
         (Hour(12), "midi"), (Hour(0), "minuit"), (Aged, "âge de, âgée de"),
+        (Part(3), "tiers"), (Part(4), "quart(s)"), (Part(5), "cinquième(s)"), (OutOf, "sur"), (BelowZero, "sous zéro"),
+        (Quarter, "T"), (Group(10), "dizaine"), (Group(15), "quinzaine"), (Group(20), "vingtaine"), (Group(30), "trentaine"),
+        (Group(40), "quarantaine de"), (Group(50), "cinquantaine"), (Group(60), "soixantaine"), (Group(100), "centaine"),
+        (Group(1000), "millier"),
         (Label, "étape(s), figure, tableau, option, conseil, astuce, exemple, méthode, question, chapitre, section, partie, \
             phase, leçon, annexe"),
         (Status, "code, erreur(s), statut, réponse, page"), (Abbreviation, "mme, dr, env"),
@@ -60,6 +64,9 @@ pub static FRENCH: Language = Language {
         (Unit(&MILE_PER_HOUR), "miles par heure, miles à l'heure, milles à l'heure"), (Unit(&KNOT), "nœuds"),
         (Unit(&CELSIUS), "degrés celsius"), (Unit(&FAHRENHEIT), "degrés fahrenheit"), (Unit(&DEGREE), "degré(s)"),
         (Unit(&KILOBYTE), "ko"), (Unit(&MEGABYTE), "Mo"), (Unit(&GIGABYTE), "Go"), (Unit(&TERABYTE), "To"),
+        (Unit(&MILLILITRE), "millilitre(s)"), (Unit(&MILLIGRAM), "milligramme(s)"), (Unit(&SQUARE_MILE), "miles carrés"),
+        (Unit(&TEASPOON), "cuillère à café, cuillères à café"), (Unit(&TABLESPOON), "cuillère à soupe, cuillères à soupe"),
+        (Unit(&CUP), "tasse(s)"),
     ],
     lexicon: OnceLock::new(),
 };

@@ -66,6 +66,13 @@ impl Lexicon {
         self.phrases.get(&token.key).map_or(&[], Vec::as_slice)
     }
 
+    /// What a part of a longer word would mean by itself.
+    pub fn meanings_of(&self, word: &str) -> impl Iterator<Item = Meaning> {
+        let mut phrases: &[Phrase] = &[];
+        token::split(word, 0, |token| phrases = self.beginning_with(&token));
+        phrases.iter().filter(|phrase| phrase.rest.is_empty()).map(|phrase| phrase.meaning)
+    }
+
     pub fn may_be_number(&self, token: &Token) -> bool {
         self.number_stems.contains(&(token.stem as u32))
     }

@@ -47,7 +47,11 @@ pub enum Meaning {
     Scale(u8),
     /// A letter that is a power of ten beside a currency, and may be one when it touches the number.
     ScaleLetter(u8),
+    /// At the head of a column.
+    Thousands,
     Unit(&'static Unit),
+    /// A unit only where it touches the number: `2in`.
+    Suffix(&'static Unit),
     /// A currency that may also stand before the number.
     Currency(&'static Unit),
     /// Before the number.
@@ -71,6 +75,18 @@ pub enum Meaning {
     Several,
     Half,
     AndAHalf,
+    /// That number and a half in one word: `zweieinhalb`.
+    HalfPast(u8),
+    /// One of so many equal parts: `thirds`.
+    Part(u8),
+    /// Between the numbers of `one in five`.
+    OutOf,
+    BelowZero,
+    /// The letter of `Q3`.
+    Quarter,
+    FiscalYear,
+    /// Before a day.
+    On,
     /// Between the whole and the decimals, in words.
     Point,
     OrdinalEnding,
@@ -137,7 +153,15 @@ impl Language {
         static SPOKEN_IN: LazyLock<FxHashMap<u64, u32>> = LazyLock::new(|| {
             let mut words = FxHashMap::default();
             for (index, language) in LANGUAGES.iter().enumerate() {
-                token::split(language.function_words, 0, |word| *words.entry(word.key).or_default() |= 1 << index);
+                // A data file has few function words, but often months or scale words.
+                let scales = language
+                    .phrases
+                    .iter()
+                    .filter(|(meaning, _)| matches!(meaning, Meaning::Scale(_)))
+                    .map(|&(_, list)| list);
+                for list in [language.function_words, language.months, language.weekdays].into_iter().chain(scales) {
+                    token::split(list, 0, |word| *words.entry(word.key).or_default() |= 1 << index);
+                }
             }
             words
         });

@@ -20,7 +20,8 @@ pub static PORTUGUESE: Language = Language {
     weekdays: "segunda-feira; terça-feira; quarta-feira; quinta-feira; sexta-feira; sábado(s); domingo(s)",
     phrases: &[
         (Scale(3), "mil"), (Scale(6), "milhão, milhões, mi"), (Scale(9), "bilhão, bilhões, bi, milhares de milhões"),
-        (Scale(12), "bilião, biliões, trilhão, trilhões"),
+        (Scale(12), "bilião, biliões, trilhão, trilhões, tri"),
+        (Thousands, "milhares"),
         (Hedge(Hedge::About), "cerca de, aproximadamente, uns, umas, em torno de, por volta de, perto de"),
         (Hedge(Hedge::Over), "mais de, mais do que, pelo menos, ao menos, no mínimo, acima de, superior a, superiores a"),
         (Hedge(Hedge::Under), "menos de, abaixo de, inferior a, inferiores a"), (Hedge(Hedge::Nearly), "quase"),
@@ -34,9 +35,11 @@ pub static PORTUGUESE: Language = Language {
         (One, "um, uma"), (Several, "vários, várias, alguns, algumas"), (Half, "meio, meia"), (AndAHalf, "e meio, e meia"),
         (Point, "vírgula"), (OrdinalEnding, "o, a"),
         (To, "a, ao, até, para"), (And, "e, ou"), (Between, "entre"), (Of, "de"), (The, "o, os, as"),
-        (In, "em, desde, durante, ano"), (DecadeBefore, "anos, década de"), (Century, "século(s)"), (At, "às, pelas, das"),
+        (In, "em, desde, durante, ano"), (DecadeBefore, "anos, década de"), (Century, "século(s), séc."), (At, "às, pelas, das"),
         (Clock(HalfDay::Morning), "am, da manhã, da madrugada"), (Clock(HalfDay::Afternoon), "da tarde, da noite"),
         (Hour(12), "meio-dia"), (Hour(0), "meia-noite"), (Aged, "idade de"),
+        (Part(3), "terço(s)"), (Part(4), "quarto(s)"), (Part(5), "quinto(s)"), (OutOf, "em cada, de cada, a cada"),
+        (BelowZero, "abaixo de zero"), (Quarter, "T"), (Idiom, "1ª guerra mundial, 2ª guerra mundial"),
         (Label, "passo(s), etapa, figura, tabela, opção, dica, exemplo, método, pergunta, capítulo, secção, seção, parte, \
             fase, lição, padrão, anexo"),
         (Naming, "versão"), (Status, "código, erro(s), estado, resposta, página"), (Abbreviation, "sr, sra, dr, dra, pág"),
@@ -58,6 +61,9 @@ pub static PORTUGUESE: Language = Language {
         (Unit(&OUNCE), "onça(s)"), (Unit(&KM_PER_HOUR), "quilómetros por hora, km por hora"),
         (Unit(&MILE_PER_HOUR), "milhas por hora"), (Unit(&CELSIUS), "graus celsius, graus centígrados"),
         (Unit(&FAHRENHEIT), "graus fahrenheit"), (Unit(&DEGREE), "grau(s)"),
+        (Unit(&MILLILITRE), "mililitro(s)"), (Unit(&MILLIGRAM), "miligrama(s)"),
+        (Unit(&TEASPOON), "colher de chá, colheres de chá"), (Unit(&TABLESPOON), "colher de sopa, colheres de sopa"),
+        (Unit(&CUP), "xícara(s), chávena(s)"),
     ],
     lexicon: OnceLock::new(),
 };

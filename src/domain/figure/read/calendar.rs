@@ -1,17 +1,18 @@
 //! Dates and times. They are taken first, so that their digits cannot support a quantity.
 
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
-use super::Found;
 use super::figure::{Figure, Form, Kind};
 use super::line::{Line, pick};
+use super::{Found, periods};
 use crate::domain::figure::language::{HalfDay, Meaning};
-use crate::domain::figure::token::{self};
-use crate::domain::figure::unit::{HOUR, YEAR};
+use crate::domain::figure::token::Gap;
+use crate::domain::figure::unit::{HOUR, MINUTE, SECOND, YEAR};
 
-const YEARS: std::ops::RangeInclusive<u32> = 1000..=2199;
+pub const YEARS: std::ops::RangeInclusive<u32> = 1000..=2199;
 
-fn whole(value: u32, kind: Kind) -> Figure {
+pub fn whole(value: u32, kind: Kind) -> Figure {
     Figure::new(Decimal::from(value), kind, Form::Digits)
 }
 
@@ -19,10 +20,26 @@ fn day(day: u32, month: u32) -> Option<Figure> {
     ((1..=31).contains(&day) && (1..=12).contains(&month)).then(|| whole(day, Kind::Day { month: month as u8 }))
 }
 
+/// The digits at `at`, where they are the first of several figures or belong to the letters beside them.
+pub fn in_parts(line: &Line, at: usize, free: usize) -> Option<Vec<Found>> {
+    if !line.touches(at) && !line.touches(at + 1) {
+        return None;
+    }
+    numeric_date(line, at).or_else(|| periods::read(line, at, free)).or_else(|| score(line, at))
+}
+
 /// `2019-05-01`, `1/5/2019`, `1.5.2019`.
-pub fn numeric_date(line: &Line, at: usize) -> Option<Vec<Found>> {
+fn numeric_date(line: &Line, at: usize) -> Option<Vec<Found>> {
     let mark = ['-', '/', '.'].into_iter().find(|&mark| line.is_sign(at + 1, mark))?;
-    let (first, middle, last) = (line.digits(at)?, line.joined(at + 1, mark)?, line.joined(at + 3, mark)?);
+    let (first, middle) = (line.digits(at)?, line.joined(at + 1, mark)?);
+    let Some(last) = line.joined(at + 3, mark) else {
+        // `am 3.5.`
+        let is_dotted = line.language.capitalises_nouns
+            && mark == '.'
+            && line.is_sign(at + 3, '.')
+            && line.before(at, Meaning::On).is_some();
+        return Some(vec![Found::new(day(first.0, middle.0).filter(|_| is_dotted)?, at, at + 3)]);
+    };
     if middle.1 > 2 || line.joined(at + 5, mark).is_some() {
         return None;
     }
@@ -42,13 +59,26 @@ pub fn numeric_date(line: &Line, at: usize) -> Option<Vec<Found>> {
     Some(vec![day, Found::new(year, at + 4, at + 5)])
 }
 
-fn century_of(two_digits: u32) -> u32 {
+/// German writes a result as `21:17`, and says `Uhr` or `um` of a time.
+fn score(line: &Line, at: usize) -> Option<Vec<Found>> {
+    let (own, (other, 2)) = (line.digits(at)?.0, line.joined(at + 1, ':')?) else { return None };
+    let is_time = clock(line, at + 3).is_some() || line.before(at, Meaning::At).is_some() || line.is_sign(at + 3, ':');
+    let time = time_of_day(own, other, HalfDay::Unsaid).filter(|_| line.language.capitalises_nouns && !is_time)?;
+    let part = |value, at| Found::new(whole(value, Kind::Amount), at, at + 1).or(Some(time));
+    Some(vec![part(own, at), part(other, at + 2)])
+}
+
+pub fn century_of(two_digits: u32) -> u32 {
     two_digits + if two_digits < 40 { 2000 } else { 1900 }
 }
 
 /// `17:30`, `5.30pm`, `17h30`.
 pub fn time(line: &Line, at: usize) -> Option<Found> {
     let (hour, ..=2) = line.digits(at)? else { return None };
+    if let Some(timing) = timing(line, at) {
+        let time = line.joined(at + 1, ':').and_then(|(minute, _)| time_of_day(hour, minute, HalfDay::Unsaid));
+        return Some(timing.or(time.map(|time| Figure { form: Form::Implied, ..time })));
+    }
     let (minute, mut end) = if let Some((minute, 2)) = line.joined(at + 1, ':') {
         (minute, at + if line.joined(at + 3, ':').is_some() { 5 } else { 3 })
     } else if let Some((minute, 2)) = line.joined(at + 1, '.') {
@@ -60,7 +90,7 @@ pub fn time(line: &Line, at: usize) -> Option<Found> {
                 || line.after(at + 3, Meaning::Function).is_some());
         (minute, (is_announced || clock(line, at + 3).is_some()).then_some(at + 3)?)
     } else if let ("h", Some((minute, 2))) = (line.written(at + 1), line.digits(at + 2)) {
-        (minute, Some(at + 3).filter(|_| line.gap(at + 2) != token::Gap::Break)?)
+        (minute, Some(at + 3).filter(|_| line.gap(at + 2) != Gap::Break)?)
     } else {
         return None;
     };
@@ -68,7 +98,26 @@ pub fn time(line: &Line, at: usize) -> Option<Found> {
         end = line.after(end, Meaning::Unit(&HOUR)).unwrap_or(end);
     }
     let (half, end) = clock(line, end).unwrap_or((HalfDay::Unsaid, end));
-    Some(Found::new(time_of_day(hour, minute, half)?, at, end))
+    // `1h30` is as often a length of time.
+    let length = Figure { unit: Some(&MINUTE), ..whole(hour * 60 + minute, Kind::Amount) };
+    Some(Found::new(time_of_day(hour, minute, half)?, at, end).or((line.written(at + 1) == "h").then_some(length)))
+}
+
+/// `1:23.456` on a stopwatch, and `2:14:04` unless it has two digits of hours or a half of the day.
+fn timing(line: &Line, at: usize) -> Option<Found> {
+    let ((first, length), (second @ ..60, 2)) = (line.digits(at)?, line.joined(at + 1, ':')?) else { return None };
+    let (mut seconds, mut end) = (Decimal::from(first * 60 + second), at + 3);
+    if let Some((third, 2)) = line.joined(end, ':').filter(|_| length == 1 && clock(line, end + 2).is_none()) {
+        (seconds, end) = (seconds * Decimal::from(60) + Decimal::from(third), end + 2);
+    }
+    if let Some((part, places @ ..=3)) =
+        line.joined(end, '.').or_else(|| line.joined(end, ',').filter(|_| line.language.decimal_mark == ','))
+    {
+        (seconds, end) = (seconds + Decimal::new(part.into(), places as u32), end + 2);
+    }
+    (end > at + 3).then(|| {
+        Found::new(Figure { unit: Some(&SECOND), ..Figure::new(seconds, Kind::Amount, Form::Digits) }, at, end)
+    })
 }
 
 fn clock(line: &Line, at: usize) -> Option<(HalfDay, usize)> {
@@ -123,11 +172,7 @@ fn month_before(line: &Line, at: usize) -> Option<(u32, usize)> {
         // Pages glue a label to a date: `SoccerMay 1`.
         let word = line.written(at.checked_sub(1)?);
         let tail = &word[word.rfind(char::is_uppercase).filter(|&start| start > 0)?..];
-        let mut month = None;
-        token::split(tail, 0, |tail| {
-            let phrases = line.language.lexicon().beginning_with(&tail);
-            month = phrases.iter().map(|phrase| phrase.meaning).find_map(pick!(Meaning::Month(month) => month.into()));
-        });
+        let month = line.language.lexicon().meanings_of(tail).find_map(pick!(Meaning::Month(month) => month.into()));
         Some((month?, at - 1))
     })
 }
@@ -153,9 +198,17 @@ fn decade(line: &Line, found: Found, value: u32) -> Option<Found> {
 }
 
 /// Reads an amount that has turned out to have no unit as a year or an age, or also as an hour.
-pub fn refine(line: &Line, found: Found) -> Found {
+pub fn refine(line: &Line, found: Found, free: usize) -> Found {
     let figure = found.figure;
     let is_hours = figure.unit == Some(&HOUR) && figure.precision == 0;
+    // `a las diez y media`.
+    if figure.form == Form::Words
+        && figure.value.fract() == Decimal::new(5, 1)
+        && let Some(hour) = figure.value.to_u32().filter(|_| figure.unit.is_none())
+        && line.before(found.from, Meaning::At).is_some()
+    {
+        return found.or(time_of_day(hour, 30, clock(line, found.to).map_or(HalfDay::Unsaid, |(half, _)| half)));
+    }
     let Some(value) = Figure { unit: figure.unit.filter(|_| !is_hours), ..figure }.plain() else { return found };
     if figure.kind != Kind::Amount {
         return found;
@@ -183,7 +236,20 @@ pub fn refine(line: &Line, found: Found) -> Found {
             month_before(line, after_date).is_some() || month_before(line, after_date.saturating_sub(1)).is_some();
         let certain = is_dated || (line.before(found.from, Meaning::In).is_some() && !counts && value >= 1500);
         if certain || !(value < 1500 || value.is_multiple_of(100) && (counts || figure.hedge.is_some())) {
-            return Found { figure: Figure { kind: Kind::Year { certain }, hedge: None, ..figure }, ..found };
+            let named =
+                line.find_before(after_date, pick!(Meaning::Month(month) => month)).filter(|&(_, start)| start >= free);
+            let (month, from) = (named.map(|(month, _)| month), named.map_or(found.from, |(_, start)| start));
+            // `05/2019`.
+            let in_digits = line
+                .joined(before, '/')
+                .and(line.digits(before.wrapping_sub(1)))
+                .filter(|&(month, _)| (1..=12).contains(&month));
+            let month = month.or(in_digits.map(|(month, _)| month as u8));
+            return Found {
+                figure: Figure { kind: Kind::Year { certain }, month, hedge: None, ..figure },
+                from,
+                ..found
+            };
         }
     }
     if line.is_sign(before, '\'')

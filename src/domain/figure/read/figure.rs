@@ -19,6 +19,8 @@ pub struct Figure {
     pub scale: u8,
     pub kind: Kind,
     pub unit: Option<&'static Unit>,
+    /// Of a year that is written with its month and no day.
+    pub month: Option<u8>,
     pub sign: Sign,
     pub hedge: Option<Hedge>,
     pub form: Form,
@@ -82,6 +84,7 @@ impl Figure {
             scale: 0,
             kind,
             unit: None,
+            month: None,
             sign: Sign::None,
             hedge: None,
             form,

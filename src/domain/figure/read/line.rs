@@ -57,6 +57,11 @@ impl<'a> Line<'a> {
         Span::new(self.tokens[from].start, self.tokens[to - 1].end)
     }
 
+    /// Whether this is a row of a data file or a Markdown table, which has a tab after every cell.
+    pub fn is_record(&self) -> bool {
+        self.tokens.last().is_some_and(|last| self.text[last.end..].starts_with('\t'))
+    }
+
     pub fn is_capitalised(&self, at: usize) -> bool {
         self.is(at, Class::Word) && self.written(at).starts_with(char::is_uppercase)
     }

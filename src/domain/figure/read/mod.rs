@@ -1,16 +1,20 @@
 //! One reader turns articles and sources alike into figures, and the words round them.
 
 mod calendar;
+mod cells;
 mod columns;
+mod compound;
 mod figure;
 mod line;
 mod names;
 mod numeral;
+mod periods;
 mod quantity;
 mod series;
 mod terms;
 mod words;
 
+pub use self::cells::Cell;
 pub use self::figure::{Figure, Form, Kind, Sign};
 use self::line::Line;
 use self::terms::Terms;
@@ -25,6 +29,8 @@ pub struct Reading {
     /// In the order of the text, each followed by its alternative if it has one.
     pub figures: Vec<Figure>,
     pub terms: Vec<Term>,
+    /// Those below the head of their table, in the order of the text.
+    pub cells: Vec<Cell>,
     /// The figures that a word marks as no claim, by their index.
     pub marked: Vec<(usize, Mark)>,
     /// The URLs that hold digits.
@@ -43,14 +49,17 @@ impl Reading {
         let mut line = Line::new(text, language, numeral::decimal_mark(text));
         let (mut figures, mut marked, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
         let (mut terms, mut found) = (Terms::default(), Vec::new());
-        let (mut start, mut columns) = (0, columns::Columns::default());
+        let (mut start, mut columns, mut cells) = (0, columns::Columns::default(), cells::Cells::default());
         for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
             line.load(Span::new(start, end));
-            start = end + 1;
+
             scan(&line, &mut found, &mut addresses);
+            compound::join(&line, &mut found);
             series::share(&line, &mut found);
             columns.apply(&line, &mut found);
             terms.add(&line, &mut found);
+            cells.add(&line, start, &terms.places);
+            start = end + 1;
             for found in found.drain(..) {
                 marked.extend(mark(&line, &found).map(|mark| (figures.len(), mark)));
                 let figure = Figure { span: line.span(found.from, found.to), ..found.figure };
@@ -60,7 +69,15 @@ impl Reading {
             }
         }
         terms.terms.shrink_to_fit();
-        Self { language, figures, terms: terms.terms, marked, addresses, sentences: terms.sentences }
+        Self {
+            language,
+            figures,
+            terms: terms.terms,
+            cells: cells.cells,
+            marked,
+            addresses,
+            sentences: terms.sentences,
+        }
     }
 
     /// The figure at `index` and its alternative.
@@ -111,7 +128,7 @@ fn scan(line: &Line, found: &mut Vec<Found>, addresses: &mut Vec<Span>) {
             continue;
         }
         match token.class {
-            Class::Digits => match calendar::numeric_date(line, at) {
+            Class::Digits => match calendar::in_parts(line, at, free) {
                 Some(date) => found.extend(date),
                 None => found.extend(calendar::time(line, at).or_else(|| in_digits(line, at, free))),
             },
@@ -163,7 +180,8 @@ fn in_words(line: &Line, at: usize, free: usize) -> Option<Found> {
         };
         Some(Found::new(Figure { form: Form::Implied, ..figure }, at, end))
     });
-    implied.into_iter().chain(spelled.filter(|found| found.to > at)).max_by_key(|found| found.to)
+    let spelled = spelled.filter(|found| found.to > at).or_else(|| compound::glued(line, at));
+    implied.into_iter().chain(spelled).chain(compound::fraction(line, at, free)).max_by_key(|found| found.to)
 }
 
 const HTTP_STATUSES: [u32; 29] = [

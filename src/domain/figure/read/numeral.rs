@@ -46,7 +46,9 @@ pub fn read(line: &Line, at: usize, is_money: bool) -> Option<(Figure, usize)> {
         ));
     }
     let (mut end, mark, groups) = thousands(line, at);
-    let point = ['.', ','].into_iter().find(|&point| Some(point) != mark && is_joined(line, end, point));
+    // Spanish handwriting raises the comma: `3'5`.
+    let points = if line.language.month_first { &['.', ','][..] } else { &['.', ',', '\''] };
+    let point = points.iter().copied().find(|&point| Some(point) != mark && is_joined(line, end, point));
     let mut places = 0;
     if let Some(point) = point {
         if !is_joined(line, end + 2, point) {

@@ -12,7 +12,13 @@ const REACH_OF_A_FALL: usize = 12;
 
 /// The currency that stands before the number at `at`, and where it begins.
 pub fn currency_before(line: &Line, at: usize, free: usize) -> Option<(&'static Unit, usize)> {
-    let at = at - usize::from(at > 0 && line.is_sign(at - 1, '-') && line.touches(at - 1) && line.touches(at));
+    let at = at
+        - usize::from(
+            at > 0
+                && (line.is_sign(at - 1, '-') || line.is_sign(at - 1, '('))
+                && line.touches(at - 1)
+                && line.touches(at),
+        );
     line.find_before(at, pick!(Meaning::Currency(unit) => unit)).filter(|&(_, start)| start >= free)
 }
 
@@ -38,15 +44,23 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
     if line.is_sign(found.to, '+') && line.touches(found.to) && !line.is(found.to + 1, Class::Digits) {
         (found.figure.hedge, found.to) = (Some(Hedge::Over), found.to + 1);
     }
+    // Accounts put a loss in brackets: `$(4) million`.
+    if line.is_sign(number.wrapping_sub(1), '(') && line.is_sign(found.to, ')') && found.from < number {
+        (found.figure, found.to) =
+            words::multiplied(line, Figure { sign: Sign::Falling, ..found.figure }, found.to + 1);
+    }
     found = with_unit(line, with_scale_letter(line, found));
     found.figure.counts = found.figure.unit.is_none()
         && line.is_plural(found.to)
         && !line.is_in_table(found.to)
         && line.find(found.to + 1, pick!(Meaning::Unit(_) => ())).is_none();
+    if line.after(found.to, Meaning::BelowZero).is_some() {
+        found.figure.sign = Sign::Minus;
+    }
     if let Some((hedge, _)) = line.find_next(found.to, pick!(Meaning::TrailingHedge(hedge) => hedge)) {
         found.figure.hedge.get_or_insert(hedge);
     }
-    if found.alternative.is_some() { found } else { calendar::refine(line, found) }
+    if found.alternative.is_some() { found } else { calendar::refine(line, found, free) }
 }
 
 fn ordinal_ending(line: &Line, found: &Found) -> Option<usize> {
@@ -130,6 +144,7 @@ fn with_unit(line: &Line, mut found: Found) -> Found {
     let at = at.unwrap_or_else(|| line.past_hyphen(found.to));
     let mut units = line.meanings(at).filter_map(|(meaning, end)| match meaning {
         Meaning::Unit(unit) | Meaning::Currency(unit) => Some((unit, end)),
+        Meaning::Suffix(unit) if line.touches(at) => Some((unit, end)),
         _ => None,
     });
     let Some((unit, end)) = units.next().filter(|&(unit, end)| belongs(line, &found, unit, at, end)) else {
@@ -162,6 +177,7 @@ fn belongs(line: &Line, found: &Found, unit: &Unit, at: usize, end: usize) -> bo
             .plain()
             .is_some_and(|value| (1900..2100).contains(&value) && value != 2000 && line.written(at).len() > 2);
     let is_of_next = is_prefix && is_currency;
+
     line.gap(at) != Gap::Break
         && !is_of_next
         && !is_elision

@@ -78,6 +78,8 @@ fn dates(line: &Line, first: &mut Found, second: &mut Found, link: Link) -> bool
             } else {
                 // A month, as in `2019-05`.
                 second.figure.kind = Kind::Name;
+                first.figure.month =
+                    line.digits(second.from).map(|(month, _)| month as u8).filter(|month| (1..=12).contains(month));
             }
         }
         (Kind::Amount | Kind::Ordinal, Kind::Day { .. }, Some(day @ 1..), Some(last))

@@ -13,6 +13,20 @@ pub struct Term {
     pub key: u32,
     pub sentence: u32,
     pub role: Role,
+    /// A comma, a bracket or an "and" stands before it.
+    pub opens_clause: bool,
+    pub is_capitalised: bool,
+}
+
+impl Term {
+    /// The same in every language.
+    pub fn month_key(month: u8) -> u32 {
+        shortened(mix(2, month.into()))
+    }
+}
+
+fn shortened(key: u64) -> u32 {
+    (mix(key, 0) >> 32) as u32
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +44,9 @@ pub struct Terms {
     pub terms: Vec<Term>,
     /// Where each sentence begins in the text.
     pub sentences: Vec<usize>,
+    /// How many terms come before each token of the last line, and before its end.
+    pub places: Vec<u32>,
+    opens_clause: bool,
 }
 
 impl Terms {
@@ -37,7 +54,9 @@ impl Terms {
     pub fn add(&mut self, line: &Line, found: &mut [Found]) {
         let mut figures = found.iter_mut().peekable();
         let (mut at, mut is_opening) = (0, true);
+        self.places.clear();
         while let Some(token) = line.tokens.get(at) {
+            self.places.push(self.terms.len() as u32);
             if is_opening {
                 self.sentences.push(token.start);
             }
@@ -45,7 +64,9 @@ impl Terms {
                 found.figure.term = self.terms.len() as u32;
                 self.add_figure(&found.figure);
                 at = found.to.max(at + 1);
+                self.places.resize(at, self.terms.len() as u32);
             } else {
+                self.opens_clause |= parts_clauses(line, at);
                 if token.class == Class::Word {
                     self.add_word(line, at, is_opening);
                 }
@@ -53,14 +74,15 @@ impl Terms {
             }
             is_opening = ends_sentence(line, at);
         }
+        self.places.push(self.terms.len() as u32);
     }
 
     fn add_figure(&mut self, figure: &Figure) {
         let value = figure.name.filter(|_| figure.kind == Kind::Name).unwrap_or_else(|| figure.magnitude().to_bits());
-        self.push(mix(1, value), Role::Figure);
-        match (figure.kind, figure.unit) {
-            (Kind::Day { month }, _) => self.push(mix(2, month.into()), Role::Name),
-            (_, Some(unit)) => self.push(unit_key(unit), Role::Unit),
+        self.push(mix(1, value), Role::Figure, false);
+        match (figure.kind, figure.month, figure.unit) {
+            (Kind::Day { month }, ..) | (_, Some(month), _) => self.push(mix(2, month.into()), Role::Name, false),
+            (.., Some(unit)) => self.push(unit_key(unit), Role::Unit, false),
             _ => {}
         }
     }
@@ -74,14 +96,21 @@ impl Terms {
             Meaning::Function => Some((stem, Role::Function)),
             _ => None,
         });
-        let role = if !is_opening && line.is_capitalised(at) { Role::Name } else { Role::Word };
+        let is_capitalised = line.is_capitalised(at);
+        let role = if !is_opening && is_capitalised { Role::Name } else { Role::Word };
         let (key, role) = common.unwrap_or((singular(stem), role));
-        self.push(key, role);
+        self.push(key, role, is_capitalised);
     }
 
-    fn push(&mut self, key: u64, role: Role) {
-        let (key, sentence) = ((mix(key, 0) >> 32) as u32, self.sentences.len() as u32 - 1);
-        self.terms.push(Term { key, sentence, role });
+    fn push(&mut self, key: u64, role: Role, is_capitalised: bool) {
+        let (key, sentence) = (shortened(key), self.sentences.len() as u32 - 1);
+        self.terms.push(Term {
+            key,
+            sentence,
+            role,
+            opens_clause: std::mem::take(&mut self.opens_clause),
+            is_capitalised,
+        });
     }
 }
 
@@ -95,6 +124,19 @@ fn singular(stem: u64) -> u64 {
 fn unit_key(unit: &Unit) -> u64 {
     let symbol = if unit.dimension == Dimension::Money && unit.symbol.ends_with('$') { "$" } else { unit.symbol };
     symbol.bytes().fold(4, |key, byte| mix(key, byte.into()))
+}
+
+/// Not the comma or "and" of `Vigo, Cádiz and Gijón` or of `4 and 5`.
+fn parts_clauses(line: &Line, at: usize) -> bool {
+    let joins_alike = || {
+        let sides = [at.wrapping_sub(1), at + 1];
+        sides.iter().all(|&side| line.is_capitalised(side)) || sides.iter().all(|&side| line.is(side, Class::Digits))
+    };
+    match line.tokens[at].class {
+        Class::Sign if line.is_sign(at, ',') => !joins_alike(),
+        Class::Sign => [';', '(', ')', '—'].iter().any(|&sign| line.is_sign(at, sign)),
+        _ => line.after(at, Meaning::And).is_some() && !joins_alike(),
+    }
 }
 
 /// Whether a sentence begins at `at`.

@@ -25,6 +25,7 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
     for (meaning, end) in line.meanings(at) {
         match meaning {
             Meaning::Number(value) => return amount(value.into(), Form::Words, end),
+            Meaning::HalfPast(value) => return amount(Decimal::from(value) + HALF, Form::Words, end),
             Meaning::One if multiplies(end) => return amount(Decimal::ONE, Form::Words, end),
             Meaning::One if measures(end) == Some(Dimension::Share) => return amount(Decimal::ONE, Form::Words, end),
             // `a second quake` is no length of time.
@@ -61,7 +62,7 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
 }
 
 /// The longest run of words that the speller takes for one number. It stops before a scale word.
-fn compound(line: &Line, at: usize) -> Option<(Figure, usize)> {
+pub fn compound(line: &Line, at: usize) -> Option<(Figure, usize)> {
     let lexicon = line.language.lexicon();
     if !line.is(at, Class::Word) || !lexicon.may_be_number(&line.tokens[at]) {
         return None;
@@ -145,7 +146,8 @@ pub fn roman_century(line: &Line, at: usize) -> Option<Figure> {
     if !word.starts_with(['I', 'V', 'X']) {
         return None;
     }
-    let numeral = word.strip_suffix('e').filter(|_| line.written(at + 1).starts_with("siècle"));
+    let numeral =
+        Some(word.trim_end_matches(['e', 'è', 'm', 'ᵉ'])).filter(|_| line.written(at + 1).starts_with("siècle"));
     let numeral = numeral.or_else(|| line.before(at, Meaning::Century).map(|_| word))?;
     let units = numeral.trim_start_matches('X');
     let tens = numeral.len() - units.len();
