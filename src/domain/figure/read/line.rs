@@ -62,8 +62,11 @@ impl<'a> Line<'a> {
         self.tokens.last().is_some_and(|last| self.text[last.end..].starts_with('\t'))
     }
 
+    #[inline]
     pub fn is_capitalised(&self, at: usize) -> bool {
-        self.is(at, Class::Word) && self.written(at).starts_with(char::is_uppercase)
+        let Some(word) = self.tokens.get(at).filter(|token| token.class == Class::Word) else { return false };
+        let first = self.text.as_bytes()[word.start];
+        first.is_ascii_uppercase() || !first.is_ascii() && word.of(self.text).starts_with(char::is_uppercase)
     }
 
     /// In a line with most words capitalised, a capital marks no name.
@@ -101,18 +104,26 @@ impl<'a> Line<'a> {
 
     /// Every phrase that begins at `at`, the longest first, with where it ends.
     pub fn meanings(&self, at: usize) -> impl Iterator<Item = (Meaning, usize)> {
-        self.phrases.get(at).copied().unwrap_or_default().iter().filter_map(move |phrase| {
-            let end = at + 1 + phrase.rest.len();
-            let goes_on = |(token, key): (&Token, &u64)| token.key == *key && token.gap != Gap::Break;
-            let is_here = self.tokens.get(at + 1..end)?.iter().zip(&phrase.rest).all(goes_on)
-                && phrase.spelling.as_ref().is_none_or(|spelling| spelling == self.written(at));
-            is_here.then_some((phrase.meaning, end))
-        })
+        self.phrases_at(at).iter().filter_map(move |phrase| Some((phrase.meaning, self.end_of(phrase, at)?)))
+    }
+
+    fn phrases_at(&self, at: usize) -> &'static [Phrase] {
+        self.phrases.get(at).copied().unwrap_or_default()
+    }
+
+    /// Where `phrase` ends, if all of it stands at `at`.
+    fn end_of(&self, phrase: &Phrase, at: usize) -> Option<usize> {
+        let end = at + 1 + phrase.rest.len();
+        let goes_on = |(token, key): (&Token, &u64)| token.key == *key && token.gap != Gap::Break;
+        let is_here = self.tokens.get(at + 1..end)?.iter().zip(&phrase.rest).all(goes_on)
+            && phrase.spelling.as_ref().is_none_or(|spelling| spelling == self.written(at));
+        is_here.then_some(end)
     }
 
     /// The longest phrase from `at` that `pick` accepts, and where it ends.
+    #[inline]
     pub fn find<T>(&self, at: usize, pick: impl Fn(Meaning) -> Option<T>) -> Option<(T, usize)> {
-        self.meanings(at).find_map(|(meaning, end)| Some((pick(meaning)?, end)))
+        self.phrases_at(at).iter().find_map(|phrase| Some((pick(phrase.meaning)?, self.end_of(phrase, at)?)))
     }
 
     /// Like [`Line::find`], for a phrase that goes on from the token before it in the same cell.
@@ -124,12 +135,13 @@ impl<'a> Line<'a> {
     pub fn find_before<T>(&self, at: usize, pick: impl Fn(Meaning) -> Option<T>) -> Option<(T, usize)> {
         let starts = at.saturating_sub(LONGEST_PHRASE)..if self.gap(at) == Gap::Break { 0 } else { at };
         starts.into_iter().find_map(|start| {
-            let mut ending_here = self.meanings(start).filter(|&(_, end)| end == at);
-            Some((ending_here.find_map(|(meaning, _)| pick(meaning))?, start))
+            let mut long_enough = self.phrases_at(start).iter().filter(|phrase| start + 1 + phrase.rest.len() == at);
+            long_enough.find_map(|phrase| Some((pick(phrase.meaning)?, self.end_of(phrase, start).map(|_| start)?)))
         })
     }
 
     /// Where the phrase with this meaning that begins at `at` ends.
+    #[inline]
     pub fn after(&self, at: usize, meaning: Meaning) -> Option<usize> {
         self.find(at, |it| (it == meaning).then_some(())).map(|((), end)| end)
     }
