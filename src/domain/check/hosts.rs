@@ -281,7 +281,7 @@ mod tests {
     fn a_home_page_is_told_from_a_deep_link() {
         let is_home = |path: &str| is_home_page(&format!("https://news.example{path}").parse().unwrap());
         assert!(["/", "/es/", "/en-us/index.html", "/home?from=old"].into_iter().all(is_home));
-        assert!(!["/?p=12", "/es/informe", "/2024/index.html", "/go-to-it"].into_iter().any(is_home));
+        assert!(!["/?p=12", "/es/informe", "/2024/index.html", "/go-to-it", "/news", "/24"].into_iter().any(is_home));
     }
 
     #[test]

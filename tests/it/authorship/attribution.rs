@@ -72,6 +72,7 @@ fn one_short_paragraph_by_a_fallback_fails_even_if_the_expected_model_repeats_it
     assert!(share > 0.9, "{share}");
     assert_eq!(outcome.verdict(), Verdict::Fail);
     assert_eq!(outcome.findings[0].line, Some(16));
+    assert_eq!(outcome.findings[0].span.unwrap().of(&article()), PARAGRAPHS[5]);
     assert_eq!(outcome.findings[0].message, "lapiz wrote this passage; `daily` accepts pluma-2");
 }
 
@@ -122,11 +123,31 @@ fn a_scripts_footer_is_tolerated_and_more_is_not() {
     assert_eq!(verdict(&article(), &[(GOOD, &most)]), Verdict::Fail);
     let (held, _) = judge(&article(), &[(GOOD, &most)], false);
     assert_eq!((held.verdict(), held.findings[0].line), (Verdict::Hold, Some(6)));
+    assert_eq!(held.findings[0].message, "no record shows who wrote 17% of the text");
     let help = held.findings[0].help.as_deref().unwrap();
+    assert!(help.contains("--model pluma-2"), "{help}");
     assert!(
         help.contains("`copydesk submit 'my drafts/biblioteca.md' --task daily --response RESPONSE.json`"),
         "{help}"
     );
+}
+
+#[test]
+fn a_short_list_item_from_another_model_is_noted_and_a_long_one_fails() {
+    let long =
+        "Guía de horarios y servicios de todas las bibliotecas públicas de la provincia, edición corregida y ampliada";
+    for (item, expected) in [("Guía de horarios y servicios provinciales", Verdict::Pass), (long, Verdict::Fail)] {
+        let text = article_with(TITLE, &format!("{}\n\n- {item}", body()));
+        let (outcome, _) = judge(&text, &[(OTHER, item), (GOOD, &text)], true);
+        assert_eq!((outcome.verdict(), outcome.findings.len()), (expected, 1), "{item}");
+    }
+}
+
+#[test]
+fn a_fallbacks_share_leads_the_findings_and_only_its_first_passages_follow() {
+    let (outcome, _) = judge(&article(), &[(OTHER, &article())], true);
+    assert_eq!(outcome.findings[0].message, "lapiz wrote 100% of the text; `daily` accepts pluma-2");
+    assert_eq!(outcome.findings.len(), 1 + 3);
 }
 
 #[test]

@@ -42,3 +42,41 @@ fn a_headline_may_respell_a_share_or_a_quarter_but_not_change_a_month() {
     assert_eq!(misses("title: Profit up in Q2", "Profit rose in the third quarter."), ["Q2"]);
     assert_eq!(misses("title: Open since March 2006", "It opened in June 2006."), ["March 2006"]);
 }
+
+#[test]
+fn numbered_headings_count_without_the_plain_ones_among_them() {
+    let body = "## Overview\n\n## Step 1: Soak\n\n## Step 2: Rinse\n\n## Step 3: Dry\n\n## Summary";
+    assert!(misses("title: Wash in 3 steps", body).is_empty());
+    assert_eq!(misses("title: Wash in 4 steps", body), ["4"]);
+    // The headings under one parent are a run of their own.
+    let nested = "## A\n\n### a\n\n### b\n\n### c\n\n## B\n\n### d\n\n### e\n\n### f\n\n### g";
+    assert!(misses("title: The 3 sinks and 4 taps", nested).is_empty());
+    assert_eq!(misses("title: The 7 taps", nested), ["7"]);
+    assert_eq!(misses("title: Sales rise 3%", "- a\n- b\n- c"), ["3%"]);
+}
+
+#[test]
+fn a_sentence_that_holds_the_title_is_no_copy_of_it() {
+    for body in ["This spring Sales rise 45%.", "Sales rise 45% this spring."] {
+        assert!(misses("title: Sales rise 45%", body).is_empty(), "{body}");
+    }
+}
+
+#[test]
+fn a_month_in_the_headline_must_be_in_the_body() {
+    assert!(misses("title: The flood of March 1998", "It came in March 1998.").is_empty());
+    assert_eq!(misses("title: The flood of March 1998", "It came in 1998.").len(), 1);
+}
+
+#[test]
+fn a_slug_may_join_figures_that_touch_and_no_others() {
+    assert!(misses("title: The final\nslug: final-2417", "It ended 24-17.").is_empty());
+    assert_eq!(misses("title: The final\nslug: final-2417", "They had 24 shots and 17 fouls."), ["2417"]);
+}
+
+#[test]
+fn a_miss_is_underlined_in_the_front_matter_and_every_figure_is_counted() {
+    let article = article("title: \"Turnout of 61% beats 58%\"\nslug: turnout-61", "It was 61%.");
+    let outcome = headline::judge(&article, &FigureRules::default(), TODAY);
+    assert_eq!((outcome.examined, outcome.findings[0].span.unwrap().of(&article.text)), (3, "58%"));
+}
