@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::read::{Figure, Reading, Role, Term};
 use super::table::Subject;
@@ -52,7 +52,10 @@ impl Concordance {
     fn places(&self, key: u32) -> &[u64] {
         let start = self.places.partition_point(|place| (place >> 32) < u64::from(key));
         let rest = &self.places[start..];
-        &rest[..rest.partition_point(|place| (place >> 32) == u64::from(key))]
+        // Most words are rare, so their places end within the first few.
+        let is_its = |place: &u64| (place >> 32) == u64::from(key);
+        let rest = if rest.get(7).is_some_and(is_its) { rest } else { &rest[..rest.len().min(7)] };
+        &rest[..rest.partition_point(is_its)]
     }
 }
 
@@ -66,6 +69,8 @@ pub struct Context<'a> {
     slots: FxHashMap<u32, usize>,
     /// What a term is worth when the source has it before, and after, its figure.
     weights: Vec<[f32; 2]>,
+    /// What all the shared terms are worth together, at best.
+    most_shared: f32,
     fading: Fading,
     subject: Subject,
     pub is_translated: bool,
@@ -83,7 +88,9 @@ impl<'a> Context<'a> {
         let is_translated = article.language != source.language;
         let fading = Fading::of(is_translated);
         let (own, at) = (&article.terms[passage.clone()], claim.term as usize - passage.start);
-        let (mut slots, mut weights) = (FxHashMap::default(), Vec::<[f32; 2]>::new());
+        let mut slots = FxHashMap::with_capacity_and_hasher(2 * REACH, FxBuildHasher);
+        let mut weights = Vec::<[f32; 2]>::with_capacity(2 * REACH);
+        let log_length = (source.terms.len().max(200) as f32).ln();
         fading.walk(own, at, |term, side, weight| {
             let count = concordance.places(term.key).len();
             if count == 0 || term.key == own[at].key || is_translated && term.role == Role::Function {
@@ -91,13 +98,14 @@ impl<'a> Context<'a> {
             }
             let slot = *slots.entry(term.key).or_insert(weights.len());
             weights.resize(weights.len().max(slot + 1), [0.0; 2]);
-            let weight = weight * rarity(term, count, source.terms.len());
+            let weight = weight * rarity(term, count, log_length);
             for (other, best) in weights[slot].iter_mut().enumerate() {
                 *best = best.max(if other == side { weight } else { weight * OPPOSITE_SIDES });
             }
         });
         let subject = if source.cells.is_empty() { Subject::default() } else { Subject::of(article, passage, claim) };
-        Self { own, at, source, concordance, slots, weights, fading, subject, is_translated }
+        let most_shared = weights.iter().map(|[before, after]| before.max(*after)).sum();
+        Self { own, at, source, concordance, slots, weights, most_shared, fading, subject, is_translated }
     }
 
     pub fn score(&self, stated: &Figure) -> f32 {
@@ -111,16 +119,26 @@ impl<'a> Context<'a> {
                 shared[slot] = shared[slot].max(weight * self.weights[slot][side]);
             }
         });
+        shared.iter().sum::<f32>() + self.bonus(stated)
+    }
+
+    /// Whether `stated` might score above `floor`. Most cannot, and this is far cheaper than their score.
+    pub fn may_beat(&self, stated: &Figure, floor: f32) -> bool {
+        !self.source.cells.is_empty() || self.most_shared + self.bonus(stated) > floor
+    }
+
+    /// For the words right beside both figures.
+    fn bonus(&self, stated: &Figure) -> f32 {
+        let at = stated.term as usize;
         let is_same = |step| {
             neighbour(self.own, self.at, step).is_some_and(|own| Some(own) == neighbour(&self.source.terms, at, step))
         };
         let beside = match (is_same(-1), is_same(1)) {
             (true, true) => SAME_ROUND,
-
             (false, true) => SAME_AFTER,
             (_, false) => 0.0,
         };
-        shared.iter().sum::<f32>() + RUN_BONUS * self.run(stated) as f32 + beside
+        RUN_BONUS * self.run(stated) as f32 + beside
     }
 
     /// How many identical words run outward from the claim and from `stated`.
@@ -218,9 +236,8 @@ impl Fading {
 }
 
 /// 1 for an ordinary word that the source uses once.
-fn rarity(term: &Term, count: usize, length: usize) -> f32 {
-    let length = length.max(200) as f32;
-    let rarity = ((length / count as f32).ln() / length.ln()).powf(1.75);
+fn rarity(term: &Term, count: usize, log_length: f32) -> f32 {
+    let rarity = if count == 1 { 1.0 } else { (1.0 - (count as f32).ln() / log_length).powf(1.75) };
     match term.role {
         Role::Function => rarity * 0.25,
         Role::Name => rarity * 1.75,

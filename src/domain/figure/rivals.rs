@@ -62,7 +62,8 @@ impl Assessment<'_> {
                 let (spot, other) = (Spot { page, figure: index }, &reading.figures[index]);
                 let columns = cell.and_then(|cell| Some([cell.column, reading.cell(other)?.column]));
                 let is_in_column = columns.is_some_and(|[a, b]| a == b) && other.form != Form::Implied;
-                if !(is_in_column || is_same_kind(figure, other)) || self.agrees(claim, other) {
+                let is_alike = is_in_column || is_same_kind(figure, other);
+                if !is_alike || !context.may_beat(other, support.score) || self.agrees(claim, other) {
                     continue;
                 }
                 let (mut score, taken) = (context.score(other), accounted.get(&spot));
