@@ -35,6 +35,13 @@ pub async fn insert(
     task: Option<&str>,
     now: DateTime<Utc>,
 ) -> Result<Vec<i64>> {
+    // The default compression takes a quarter of a large submission's time. Not every server is built with lz4.
+    sqlx::query(
+        "SELECT set_config(name, 'lz4', true) FROM pg_settings
+         WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)",
+    )
+    .execute(&mut *conn)
+    .await?;
     let inserted: Vec<(String, i64)> = sqlx::query_as(
         "INSERT INTO revisions (task, submitted_at, slug, sha256, title, text, size, file, kind, previous_id, due_at, review_reason)
          SELECT $1, $2, * FROM unnest($3::text[], $4::text[], $5::text[], $6::text[], $7::bigint[], $8::text[], $9::text[],
