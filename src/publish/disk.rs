@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use crate::domain::delivery::digest;
 
@@ -19,7 +20,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Writes each file atomically and durably, in order, and answers for each.
 pub fn write_all(files: &[(PathBuf, &[u8])]) -> Vec<Result<()>> {
     let one_by_one = files.len() <= SYNCED_ONE_BY_ONE;
-    let mut results: Vec<_> = files.iter().map(|(path, bytes)| stage(path, bytes, one_by_one)).collect();
+    let mut results: Vec<_> = files.par_iter().map(|(path, bytes)| stage(path, bytes, one_by_one)).collect();
     let folders: BTreeSet<_> = files.iter().filter_map(|(path, _)| path.parent()).collect();
     let mut step = |step: &mut dyn FnMut(&Path) -> io::Result<()>| {
         for (result, (path, _)) in results.iter_mut().zip(files).filter(|(result, _)| result.is_ok()) {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use async_trait::async_trait;
 use chrono::SecondsFormat;
 use chrono_tz::Tz;
+use rayon::prelude::*;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
@@ -176,7 +177,7 @@ impl Publisher for Folder {
     }
 
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {
-        let mut all: Vec<_> = parcels.iter().map(|parcel| self.checked_files(parcel)).collect();
+        let mut all: Vec<_> = parcels.par_iter().map(|parcel| self.checked_files(parcel)).collect();
         // A page goes up only once all its images have.
         for is_page in [false, true] {
             let (mut owners, mut writes) = (Vec::new(), Vec::new());
@@ -194,7 +195,7 @@ impl Publisher for Folder {
                 }
             }
         }
-        all.into_iter().zip(parcels).map(|(files, parcel)| self.place_of(&files?, parcel)).collect()
+        all.into_par_iter().zip(parcels).map(|(files, parcel)| self.place_of(&files?, parcel)).collect()
     }
 
     async fn remove(&self, place: &Place) -> Result<()> {
@@ -225,6 +226,6 @@ impl Publisher for Folder {
             let images = images.filter_map(|part| self.on_disk(&part.name).transpose());
             images.chain([Ok(page)]).collect::<Result<_>>().map(Some)
         };
-        places.iter().map(inspect).collect()
+        places.par_iter().map(inspect).collect()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use rayon::prelude::*;
 use sqlx::PgConnection;
 
 use crate::domain::article::Draft;
@@ -60,8 +61,9 @@ impl Load {
         now: DateTime<Utc>,
     ) -> Result<HashMap<i64, Finding>> {
         let (mut objections, mut new_urls) = (HashMap::new(), HashMap::new());
-        for (&revision, item) in &self.0 {
-            match outlet.publisher.vet(&self.parcel(revision, now)) {
+        let vet = |(&revision, item)| (revision, item, outlet.publisher.vet(&self.parcel(revision, now)));
+        for (revision, item, vetted) in self.0.par_iter().map(vet).collect::<Vec<(_, &Item, _)>>() {
+            match vetted {
                 Ok(url) => new_urls.extend(url.filter(|_| item.page.is_none()).map(|url| (url, revision))),
                 Err(error) => _ = objections.insert(revision, objection(&error)),
             }
