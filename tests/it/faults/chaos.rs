@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Stdio;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::http::{Method, StatusCode};
 use copydesk::domain::lifecycle::State;
@@ -21,6 +21,7 @@ use crate::harness::postgres::Postgres;
 use crate::harness::{Desk, article_saying, numbered, page};
 
 const WORKERS: usize = 3;
+const LULL: Duration = Duration::from_secs(8);
 const ENDING: &str = "That is all from the harbour.";
 
 fn seeded(stream: u8) -> TestRng {
@@ -69,6 +70,22 @@ impl Storm {
         }
     }
 
+    fn public_entries(&self) -> usize {
+        std::fs::read_dir(self.desk.path("content")).map_or(0, Iterator::count) + self.platform.published().len()
+    }
+
+    /// Lets the workers live until one touches a destination, so that kills land inside deliveries on any machine.
+    async fn await_a_delivery(&self, workers: &mut [Child]) -> bool {
+        let (before, start) = (self.public_entries(), Instant::now());
+        while self.public_entries() == before {
+            if start.elapsed() > LULL || workers.iter_mut().all(|worker| worker.try_wait().unwrap().is_some()) {
+                return false;
+            }
+            tokio::time::sleep(Duration::from_millis(2)).await;
+        }
+        true
+    }
+
     /// What must hold at every instant, whatever the database has had time to record.
     fn assert_the_public_side_is_sound(&self) {
         let pages = std::fs::read_dir(self.desk.path("content")).into_iter().flatten().flatten();
@@ -110,8 +127,15 @@ async fn weather(worker_kills: usize, server_kills: usize) {
 
     let mut storm = Storm { desk, platform, random: seeded(2), drafts: BTreeMap::new(), limit };
     let mut workers: Vec<_> = (0..WORKERS).map(|_| storm.start_worker()).collect();
-    let mut kills = 0;
+    let (mut kills, mut lulls, mut mid_delivery) = (0, 0, 0);
     while kills < worker_kills {
+        if kills / 12 > lulls {
+            lulls += 1;
+            if storm.await_a_delivery(&mut workers).await {
+                mid_delivery += 1;
+                workers.iter_mut().for_each(|worker| drop(worker.start_kill()));
+            }
+        }
         tokio::time::sleep(Duration::from_millis(storm.random.random_range(0..120))).await;
         let victim = storm.random.random_range(0..WORKERS);
         if workers[victim].try_wait().unwrap().is_none() {
@@ -136,6 +160,7 @@ async fn weather(worker_kills: usize, server_kills: usize) {
         worker.kill().await.unwrap();
     }
     let during = storm.desk.files("content").len();
+    assert!(mid_delivery > 0, "no worker lived long enough to deliver");
 
     storm.platform.lock().faults.clear();
     storm.desk.sources().await.reset().await;
@@ -152,7 +177,7 @@ async fn weather(worker_kills: usize, server_kills: usize) {
         desk.slugs(State::Quarantined).await,
     ];
     println!(
-        "{kills} kills; {} drafts; {during} live before the calm; {} published, {} retracted",
+        "{kills} kills, and {mid_delivery} of all workers in a delivery; {} drafts; {during} live before the calm; {} published, {} retracted",
         drafts.len(),
         published.len(),
         retracted.len()
