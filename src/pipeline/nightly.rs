@@ -16,7 +16,7 @@ use super::{Site, authorship, messages, runs};
 use crate::domain::delivery::Effect;
 use crate::domain::drill;
 use crate::domain::stop::Stop;
-use crate::store::{batches, drills, snapshots};
+use crate::store::{batches, drills, snapshots, standings};
 
 const LEASE: &str = "nightly";
 /// A batch that hangs gives way to the next night's.
@@ -117,5 +117,6 @@ async fn work(site: &Site, watcher: &dyn Watcher, report: &mut Report) -> Result
     let (mut conn, now) = (site.conn().await?, site.clock.now());
     snapshots::prune(&mut conn, now - SPARE_SNAPSHOT_LIFE).await?;
     authorship::prune(&mut conn, now).await?;
+    standings::sweep_queues(&mut conn, progress.revisions.len()).await?;
     Ok(())
 }

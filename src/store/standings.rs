@@ -148,3 +148,11 @@ pub async fn counts(conn: &mut PgConnection) -> Result<BTreeMap<State, i64>> {
     counts.extend(rows.fetch_all(conn).await?);
     Ok(counts)
 }
+
+/// Each move leaves a dead entry in the queues' indexes. After very many, every query pays until autovacuum comes round.
+pub async fn sweep_queues(conn: &mut PgConnection, moved: usize) -> Result<()> {
+    if moved > 20_000 {
+        sqlx::raw_sql("VACUUM (SKIP_LOCKED, TRUNCATE false) standings, deliveries, leases").execute(conn).await?;
+    }
+    Ok(())
+}
