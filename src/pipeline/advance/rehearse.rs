@@ -44,7 +44,7 @@ pub async fn rehearse(site: &Site) -> Result<Rehearsal> {
     let mut days = column(&stored, |standing| site.calendar.date(standing.submitted_at));
     drafts.extend(offers.iter().flatten().flat_map(|offer| offer.draft.clone()));
     days.resize(drafts.len(), site.calendar.date(site.clock.now()));
-    let examined = super::verify::examine(&pass.examiner, &drafts, &days).await;
+    let examined = pass.examine(&drafts, &days).await;
     let mut by_content: HashMap<_, (Draft, Vec<Outcome>)> = HashMap::new();
     for (draft, examined) in drafts.into_iter().zip(examined) {
         by_content

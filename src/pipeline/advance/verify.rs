@@ -15,7 +15,7 @@ use crate::domain::finding::{Check, Outcome};
 use crate::domain::lifecycle::{Standing, State};
 use crate::domain::source::Fetched;
 use crate::pipeline::authorship::{self, Subject};
-use crate::pipeline::examine::{Examined, Examiner};
+use crate::pipeline::examine::Examined;
 use crate::pipeline::lease::Holder;
 use crate::pipeline::progress::Watcher;
 use crate::pipeline::{Turn, chunk};
@@ -45,13 +45,12 @@ impl Pass<'_> {
     ) -> Result<()> {
         let waiting = standings::counts(&mut *self.site.conn().await?).await?[&State::Draft];
         watcher.stage("checking", slugs.map_or(waiting as usize, <[_]>::len));
-        let (mut after, mut kept, mut judged) = (0, Kept::new(), Vec::new());
-        let examiner = self.examiner.clone();
+        let (mut after, mut kept) = (0, Kept::new());
         loop {
             let mut conn = self.site.conn().await?;
             let claimed = standings::claim_drafts(&mut conn, holder.id, CLAIM, slugs, after, chunk::ROWS).await?;
             let claimed = chunk::fit(standings::of_revisions(&mut conn, &claimed).await?, |standing| standing.size);
-            let Some(last) = claimed.last() else { break };
+            let Some(last) = claimed.last() else { return Ok(()) };
             after = last.revision;
             let claimed: Vec<_> = claimed.into_iter().filter(|standing| standing.state == State::Draft).collect();
             let drafts = revisions::drafts(&mut conn, &column(&claimed, |standing| standing.revision)).await?;
@@ -59,31 +58,33 @@ impl Pass<'_> {
 
             self.recall_snapshots(&drafts, &kept).await?;
             let days = column(&claimed, |standing| self.site.calendar.date(standing.submitted_at));
-            // The database records one chunk while the cores judge the next.
-            let (examined, recorded) = tokio::join!(examine(&examiner, &drafts, &days), self.record(judged, watcher));
-            recorded?;
+            let examined = self.examine(&drafts, &days).await;
             let snapshots = self.keep_snapshots(&examined, &mut kept).await?;
-            let each = claimed.into_iter().zip(drafts).zip(examined).zip(snapshots);
-            judged = Vec::from_iter(each.map(|(((standing, draft), examined), snapshots)| Judged {
+            let judged = claimed.into_iter().zip(drafts).zip(examined).zip(snapshots);
+            let judged = judged.map(|(((standing, draft), examined), snapshots)| Judged {
                 standing,
                 draft,
                 outcomes: examined.outcomes,
                 snapshots,
-            }));
-        }
-        self.record(judged, watcher).await?;
-        holder.release().await
-    }
+            });
+            let judged: Vec<_> = judged.collect();
+            let count = judged.len();
 
-    async fn record(&mut self, judged: Vec<Judged>, watcher: &dyn Watcher) -> Result<()> {
-        let count = judged.len();
-        if count > 0 {
             let mut turn = self.site.turn().await?;
             self.settle(&mut turn, judged).await?;
             turn.commit().await?;
+            holder.release().await?;
             watcher.advanced(count);
         }
-        Ok(())
+    }
+
+    pub(super) async fn examine(&self, drafts: &[Draft], days: &[chrono::NaiveDate]) -> Vec<Examined> {
+        let articles: Vec<_> = drafts.iter().map(|draft| &draft.article).zip(days.iter().copied()).collect();
+        let mut examined = self.examiner.examine(&articles, &Check::TEXT).await;
+        for (examined, draft) in examined.iter_mut().zip(drafts) {
+            check::require_images(&mut examined.outcomes, &draft.article, &column(&draft.images, |image| &image.path));
+        }
+        examined
     }
 
     /// Adds waivers and the model check to the text checks, and moves each draft accordingly.
@@ -148,13 +149,4 @@ impl Pass<'_> {
         }
         Ok(column(examined, |examined| column(&examined.cited, |cited| kept[&cited.target].1)))
     }
-}
-
-pub(super) async fn examine(examiner: &Examiner, drafts: &[Draft], days: &[chrono::NaiveDate]) -> Vec<Examined> {
-    let articles: Vec<_> = drafts.iter().map(|draft| &draft.article).zip(days.iter().copied()).collect();
-    let mut examined = examiner.examine(&articles, &Check::TEXT).await;
-    for (examined, draft) in examined.iter_mut().zip(drafts) {
-        check::require_images(&mut examined.outcomes, &draft.article, &column(&draft.images, |image| &image.path));
-    }
-    examined
 }
