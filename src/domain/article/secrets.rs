@@ -1,6 +1,7 @@
 //! Recognises credentials in a text, in one pass and with nothing to compile at start-up.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use crate::domain::span::Span;
 
@@ -54,20 +55,20 @@ const PREFIXED: &[Prefixed] = &[
     prefixed("an age private key", &["AGE-SECRET-KEY-1"], b"", 50),
 ];
 
-/// Whether a byte begins any prefix, so that most words cost one look-up.
-const BEGINS_PREFIX: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut row = 0;
-    while row < PREFIXED.len() {
-        let mut prefix = 0;
-        while prefix < PREFIXED[row].prefixes.len() {
-            table[PREFIXED[row].prefixes[prefix].as_bytes()[0] as usize] = true;
-            prefix += 1;
-        }
-        row += 1;
+/// For each byte, the ASCII characters that follow it where a secret is recognised, as bits. Few pairs of prose do.
+static OPENINGS: LazyLock<[u128; 256]> = LazyLock::new(|| {
+    let mut table = [0; 256];
+    let prefixes = PREFIXED.iter().flat_map(|row| row.prefixes).chain(&[BEARER, WEB_TOKEN, PRIVATE_KEY]);
+    for prefix in prefixes.map(|prefix| prefix.as_bytes()) {
+        table[usize::from(prefix[0])] |= 1 << prefix[1] | 1 << b'\\';
     }
+    (table[usize::from(b':')], table[usize::from(b'=')]) = (u128::MAX, u128::MAX);
     table
-};
+});
+
+const BEARER: &str = "Bearer ";
+const WEB_TOKEN: &str = "eyJ";
+const PRIVATE_KEY: &str = "-----BEGIN ";
 
 /// How the name of a setting that holds a credential ends, without its separators.
 const SECRET_NAMES: [&str; 10] = [
@@ -97,7 +98,10 @@ pub fn find(text: &str) -> Vec<Secret> {
     let bytes = text.as_bytes();
     let mut found: Vec<Secret> = Vec::new();
     let mut at = 0;
-    while at < bytes.len() {
+    let openings = &*OPENINGS;
+    let may_open = |pair: &[u8]| openings[usize::from(pair[0])] >> (pair[1] & 127) & 1 == 1;
+    while let Some(skipped) = bytes[at..].windows(2).position(may_open) {
+        at += skipped;
         let begins_word = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
         let near = |find: fn(&str, usize) -> Option<Secret>| {
             let glimpsed = find(&text[..text.floor_char_boundary(at + GLIMPSE)], at)?;
@@ -109,7 +113,7 @@ pub fn find(text: &str) -> Vec<Secret> {
             b'-' => private_key(text, at),
             b'B' if begins_word => near(bearer),
             b'e' if begins_word && !text[..at].ends_with(['-', '_', '.']) => web_token(text, at),
-            byte if begins_word && BEGINS_PREFIX[usize::from(byte)] => near(with_prefix),
+            _ if begins_word => near(with_prefix),
             _ => None,
         };
         at = secret.map_or(at + 1, |secret| secret.span.end);
@@ -205,11 +209,11 @@ fn assigned(text: &str, sign: usize) -> Option<Secret> {
 }
 
 fn bearer(text: &str, at: usize) -> Option<Secret> {
-    generated_value(text, after(text, at, "Bearer ")?, "a bearer token")
+    generated_value(text, after(text, at, BEARER)?, "a bearer token")
 }
 
 fn web_token(text: &str, at: usize) -> Option<Secret> {
-    let span = run(text, after(text, at, "eyJ")?, b"-_.");
+    let span = run(text, after(text, at, WEB_TOKEN)?, b"-_.");
     let parts: Vec<&str> = span.of(text).splitn(4, '.').collect();
     let is_signed =
         matches!(parts[..], [_, claims, signature, ..] if claims.starts_with("eyJ") && signature.len() >= 20);
@@ -241,7 +245,7 @@ fn url_password(text: &str, colon: usize) -> Option<Secret> {
 
 /// The header alone is prose about keys; it takes a line of base64 after it to be one.
 fn private_key(text: &str, at: usize) -> Option<Secret> {
-    let label = run(text, after(text, at, "-----BEGIN ")?, b" ");
+    let label = run(text, after(text, at, PRIVATE_KEY)?, b" ");
     label.of(text).contains("PRIVATE KEY").then_some(())?;
     let start = after(text, label.end, "-----")?;
     let rest = &text[start..text.floor_char_boundary(start + 4 * MAX_LENGTH)];

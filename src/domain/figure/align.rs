@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::concordance::Concordance;
 use super::read::{Figure, Reading, Role, Term};
 use super::table::Subject;
 
@@ -29,35 +30,6 @@ const SAME_ROUND: f32 = 0.9;
 const MOST_CANDIDATES: usize = 300;
 /// A word that a source uses more often than this leads to no figure in particular.
 const COMMONEST_LEAD: usize = 200;
-
-/// Where each term of a text stands.
-#[derive(Debug)]
-pub struct Concordance {
-    /// A term's key in the high half, its place in the low half.
-    places: Vec<u64>,
-}
-
-impl Concordance {
-    pub fn of(reading: &Reading) -> Self {
-        let places = reading.terms.iter().zip(0_u64..).map(|(term, place)| u64::from(term.key) << 32 | place);
-        let mut places: Vec<u64> = places.collect();
-        places.sort_unstable();
-        Self { places }
-    }
-
-    pub fn has_month(&self, month: u8) -> bool {
-        !self.places(Term::month_key(month)).is_empty()
-    }
-
-    fn places(&self, key: u32) -> &[u64] {
-        let start = self.places.partition_point(|place| (place >> 32) < u64::from(key));
-        let rest = &self.places[start..];
-        // Most words are rare, so their places end within the first few.
-        let is_its = |place: &u64| (place >> 32) == u64::from(key);
-        let rest = if rest.get(7).is_some_and(is_its) { rest } else { &rest[..rest.len().min(7)] };
-        &rest[..rest.partition_point(is_its)]
-    }
-}
 
 /// A claim's context, weighed for one source.
 pub struct Context<'a> {
@@ -90,15 +62,14 @@ impl<'a> Context<'a> {
         let (own, at) = (&article.terms[passage.clone()], claim.term as usize - passage.start);
         let mut slots = FxHashMap::with_capacity_and_hasher(2 * REACH, FxBuildHasher);
         let mut weights = Vec::<[f32; 2]>::with_capacity(2 * REACH);
-        let log_length = (source.terms.len().max(200) as f32).ln();
         fading.walk(own, at, |term, side, weight| {
-            let count = concordance.places(term.key).len();
-            if count == 0 || term.key == own[at].key || is_translated && term.role == Role::Function {
+            let Some(rarity) = concordance.rarity(term.key) else { return };
+            if term.key == own[at].key || is_translated && term.role == Role::Function {
                 return;
             }
             let slot = *slots.entry(term.key).or_insert(weights.len());
             weights.resize(weights.len().max(slot + 1), [0.0; 2]);
-            let weight = weight * rarity(term, count, log_length);
+            let weight = weight * (rarity * worth(term.role));
             for (other, best) in weights[slot].iter_mut().enumerate() {
                 *best = best.max(if other == side { weight } else { weight * OPPOSITE_SIDES });
             }
@@ -122,9 +93,9 @@ impl<'a> Context<'a> {
         shared.iter().sum::<f32>() + self.bonus(stated)
     }
 
-    /// Whether `stated` might score above `floor`. Most cannot, and this is far cheaper than their score.
-    pub fn may_beat(&self, stated: &Figure, floor: f32) -> bool {
-        !self.source.cells.is_empty() || self.most_shared + self.bonus(stated) > floor
+    /// The most that `stated` could score, which is far cheaper to tell than its score.
+    pub fn ceiling(&self, stated: &Figure) -> f32 {
+        if self.source.cells.is_empty() { self.most_shared + self.bonus(stated) } else { f32::INFINITY }
     }
 
     /// For the words right beside both figures.
@@ -177,11 +148,10 @@ impl<'a> Context<'a> {
         if figures.len() <= MOST_CANDIDATES {
             return (0..figures.len()).collect();
         }
-        let mut rarest: Vec<&[u64]> = self.slots.keys().map(|&key| self.concordance.places(key)).collect();
-        rarest.retain(|places| places.len() <= COMMONEST_LEAD);
-        rarest.sort_unstable_by_key(|places| (places.len(), places[0]));
-        let near = |&place: &u64| {
-            let place = place as u32 as usize;
+        let mut rarest: Vec<_> = self.slots.keys().map(|&key| (self.concordance.count(key), key)).collect();
+        rarest.retain(|&(count, _)| count <= COMMONEST_LEAD);
+        rarest.sort_unstable();
+        let near = |place: usize| {
             let first_from = |place: usize| figures.partition_point(|figure| (figure.term as usize) < place);
             if let Some(row) = self.source.row_at(place as u32) {
                 return first_from(row.start as usize)..first_from(row.end as usize);
@@ -190,7 +160,8 @@ impl<'a> Context<'a> {
             first_from(place.saturating_sub(REACH)).max(next.saturating_sub(4))
                 ..first_from(place + REACH + 1).min(next + 4)
         };
-        let mut found: Vec<usize> = rarest.into_iter().flatten().flat_map(near).take(2 * MOST_CANDIDATES).collect();
+        let places = rarest.into_iter().flat_map(|(_, key)| self.concordance.places(key));
+        let mut found: Vec<usize> = places.flat_map(near).take(2 * MOST_CANDIDATES).collect();
         found.sort_unstable();
         found.dedup();
         found
@@ -235,12 +206,10 @@ impl Fading {
     }
 }
 
-/// 1 for an ordinary word that the source uses once.
-fn rarity(term: &Term, count: usize, log_length: f32) -> f32 {
-    let rarity = if count == 1 { 1.0 } else { (1.0 - (count as f32).ln() / log_length).powf(1.75) };
-    match term.role {
-        Role::Function => rarity * 0.25,
-        Role::Name => rarity * 1.75,
-        Role::Word | Role::Unit | Role::Figure => rarity,
+fn worth(role: Role) -> f32 {
+    match role {
+        Role::Function => 0.25,
+        Role::Name => 1.75,
+        Role::Word | Role::Unit | Role::Figure => 1.0,
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rust_decimal::Decimal;
 
-use super::align::Concordance;
+use super::concordance::Concordance;
 use super::language::Language;
 use super::matching::{self, Leeway, Match};
 use super::read::{Figure, Kind, Reading};

@@ -7,6 +7,7 @@ mod align;
 pub(super) mod assess;
 mod citations;
 pub(super) mod claims;
+mod concordance;
 mod derivation;
 pub(super) mod evidence;
 mod language;

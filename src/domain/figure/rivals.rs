@@ -62,15 +62,13 @@ impl Assessment<'_> {
                 let (spot, other) = (Spot { page, figure: index }, &reading.figures[index]);
                 let columns = cell.and_then(|cell| Some([cell.column, reading.cell(other)?.column]));
                 let is_in_column = columns.is_some_and(|[a, b]| a == b) && other.form != Form::Implied;
-                let is_alike = is_in_column || is_same_kind(figure, other);
-                if !is_alike || !context.may_beat(other, support.score) || self.agrees(claim, other) {
+                if !is_in_column && !is_same_kind(figure, other) {
                     continue;
                 }
-                let (mut score, taken) = (context.score(other), accounted.get(&spot));
+                let taken = accounted.get(&spot);
                 let bar = if columns.is_some() {
                     (support.score + MARGIN_IN_TABLE).max(taken.copied().unwrap_or_default())
                 } else {
-                    score *= if figure.unit.is_some() == other.unit.is_some() { 1.0 } else { UNLIKE_RIVAL };
                     let is_beside = is_same_page && sentence(stated) == sentence(other);
                     // `165 witnesses`, where the source has `165 counts` and `92 witnesses`.
                     let lead = if counts_other && context.counts_the_same(other, 1) {
@@ -81,7 +79,14 @@ impl Assessment<'_> {
                     let bar = support.score + lead;
                     taken.map_or(bar, |taken| (bar + MORE_IF_STATED).max(taken * ACCOUNTED))
                 };
-                if score > bar.max(best.map_or(0.0, |(_, score)| score)) {
+                let bar = bar.max(best.map_or(0.0, |(_, score)| score));
+                let is_like = columns.is_some() || figure.unit.is_some() == other.unit.is_some();
+                let discount = if is_like { 1.0 } else { UNLIKE_RIVAL };
+                if discount * context.ceiling(other) <= bar {
+                    continue;
+                }
+                let score = discount * context.score(other);
+                if score > bar && !self.agrees(claim, other) {
                     best = Some((spot, score));
                 }
             }
