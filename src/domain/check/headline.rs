@@ -82,8 +82,9 @@ fn counts_parts(claim: &Figure, prose: &Prose) -> bool {
 
 fn miss(article: &Article, (name, field): (&str, &Field), claim: &Figure, body: &Body, evidence: &[Figure]) -> Finding {
     let text = claim.span.of(&field.value);
-    let written = field.span.of(&article.text).find(&field.value).map(|at| field.span.start + at);
-    let span = written.map_or(field.span, |at| Span::new(at + claim.span.start, at + claim.span.end));
+    // Escapes and folded lines shift the text, so there the whole field is underlined.
+    let (at, is_verbatim) = (field.span.start, field.span.of(&article.text) == field.value);
+    let span = if is_verbatim { Span::new(at + claim.span.start, at + claim.span.end) } else { field.span };
     let message = format!("the {name} says `{text}`, which the body does not");
     if claim.kind == Kind::Name {
         let note = Finding::note(Check::Headline, "unknown_name", message);

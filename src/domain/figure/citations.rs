@@ -13,7 +13,7 @@ pub struct Nearest {
 }
 
 impl Nearest {
-    /// A block's own links and footnotes; else the next ones, or the last ones, together with `sources:`.
+    /// A block's own links and footnotes; else the next ones, or failing those all before, together with `sources:`.
     pub fn of(article: &Article, pages: &[Page]) -> Self {
         let blocks = &article.prose.blocks;
         let by_target: FxHashMap<&str, usize> =

@@ -9,6 +9,7 @@ use strum::Display;
 
 use super::FigureRules;
 use super::language::Language;
+use super::numbering::Numbering;
 use super::read::{Figure, Form, Kind, Mark, Reading};
 use super::token;
 use crate::domain::article::Article;
@@ -98,16 +99,18 @@ impl<'a> Body<'a> {
             let figure = &self.reading.figures[index];
             let (block, shown) = self.place(figure.span);
             let block = &self.article.prose.blocks[block];
-            let skip = if is_code(block, shown, figure) {
-                Some(Skip::Code)
-            } else if numbering.takes(block, shown, figure) {
-                Some(Skip::Label)
-            } else {
-                exemptions.skip(index)
-            };
-            Claim { figure: index, skip }
+            if is_code(block, shown, figure) {
+                return Claim { figure: index, skip: Some(Skip::Code) };
+            }
+            numbering.add(index, block, shown, figure);
+            Claim { figure: index, skip: exemptions.skip(index) }
         };
-        stated(&self.reading).map(claim).collect()
+        let mut claims: Vec<Claim> = stated(&self.reading).map(claim).collect();
+        // Only now, since it may take the second of a run to show that the first was a label.
+        for claim in claims.iter_mut().filter(|claim| numbering.takes(claim.figure)) {
+            claim.skip = Some(Skip::Label);
+        }
+        claims
     }
 }
 
@@ -172,12 +175,11 @@ impl<'a> Exemptions<'a> {
         let is_other_year = |it: &Figure| {
             matches!(it.kind, Kind::Year { .. }) && it.term.abs_diff(figure.term) <= 3 && !is_this_year(it)
         };
+        let is_this_month = |month: u8| u32::from(month) == self.today.month();
         match figure.kind {
-            Kind::Year { .. } => is_this_year(figure),
+            Kind::Year { .. } => is_this_year(figure) && figure.month.is_none_or(is_this_month),
             Kind::Day { month } => {
-                u32::from(month) == self.today.month()
-                    && figure.value == self.today.day().into()
-                    && !neighbours.any(is_other_year)
+                is_this_month(month) && figure.value == self.today.day().into() && !neighbours.any(is_other_year)
             }
             _ => false,
         }
@@ -186,7 +188,7 @@ impl<'a> Exemptions<'a> {
 
 fn is_small_word(figure: &Figure) -> bool {
     use super::unit::Dimension::{Money, Points, Share};
-    let is_weighty = figure.scale > 0 || matches!(figure.dimension(), Some(Money | Share | Points));
+    let is_weighty = matches!(figure.dimension(), Some(Money | Share | Points));
     figure.form == Form::Words
         && matches!(figure.kind, Kind::Amount | Kind::Ordinal)
         && figure.magnitude() < 10.0
@@ -216,70 +218,4 @@ pub fn occurrences(text: &str, phrases: &[impl AsRef<str>]) -> Vec<Span> {
         at += length.unwrap_or(1);
     }
     found
-}
-
-/// Numbers that only count the article's own parts: `2.` in a heading, `Patrón 2:`, `(2)`, `[2]`.
-#[derive(Default)]
-struct Numbering {
-    /// The last number seen after each word or bracket.
-    last: FxHashMap<String, u32>,
-}
-
-impl Numbering {
-    fn takes(&mut self, block: &Block, shown: Span, figure: &Figure) -> bool {
-        let (before, after) = (&block.text[..shown.start], &block.text[shown.end..]);
-        let written = shown.of(&block.text);
-        let is_numeral =
-            matches!(figure.kind, Kind::Amount | Kind::Ordinal | Kind::Name) && figure.form == Form::Digits;
-        if is_numeral && block.kind == BlockKind::Heading && before.is_empty() && self.is_section(written, after) {
-            return true;
-        }
-        let word_length =
-            written.trim_end_matches(['.', 'º', 'ª']).trim_end_matches(|c: char| c.is_ascii_digit()).len();
-        let (word, digits) = written.split_at(word_length);
-        let number = digits.trim_end_matches(['.', 'º', 'ª']).parse::<u32>().ok();
-        let Some(number) = number
-            .filter(|&number| is_numeral && number < 100 && (word.is_empty() || word == "#" || word.ends_with(' ')))
-        else {
-            return false;
-        };
-        if before.ends_with('[') && after.starts_with(']') {
-            return true;
-        }
-        let closing = after.trim_start_matches([' ', '\u{A0}']).chars().next();
-        let is_marker =
-            after.starts_with(')') || after.starts_with(". ") || after.starts_with(".-") || written.ends_with('.');
-        let lead = &before[before.floor_char_boundary(before.len().saturating_sub(40))..];
-        let lead = lead.rsplit('\n').next().unwrap_or_default().trim_matches(|c: char| c.is_whitespace() || c == '(');
-        let opens_line = !lead.contains(char::is_alphanumeric);
-        if word.is_empty() && opens_line && is_marker && after.len() > 2 {
-            self.last.insert(String::new(), number);
-            return true;
-        }
-        let is_labelled = lead.split(' ').count() <= 2
-            && lead.chars().all(|c| c.is_alphabetic() || c == ' ')
-            && (closing.is_some_and(|c| ":.)—–-\t".contains(c))
-                || closing.is_none() && block.kind == BlockKind::Heading);
-        let is_inline_marker = is_marker && (after.starts_with(')') || lead.ends_with([':', '.', ';', '!', '?']));
-        match (is_labelled, is_inline_marker && word.is_empty()) {
-            (true, _) => self.runs_on(format!("{lead} {word}").trim().to_lowercase(), number),
-            (_, true) => self.runs_on(String::new(), number),
-            _ => false,
-        }
-    }
-
-    fn runs_on(&mut self, label: String, number: u32) -> bool {
-        let runs_on = number == 1 || self.last.get(&label).is_some_and(|last| last + 1 == number);
-        if runs_on {
-            self.last.insert(label, number);
-        }
-        runs_on
-    }
-
-    /// `2.1 Results`: the first of a section, or the one after the last.
-    fn is_section(&mut self, written: &str, after: &str) -> bool {
-        let titled = after.trim_start_matches('.').trim_start().starts_with(char::is_uppercase);
-        let parts = written.rsplit_once('.').and_then(|(parent, last)| Some((parent, last.parse().ok()?)));
-        parts.is_some_and(|(parent, last)| titled && parent.len() <= 5 && self.runs_on(format!("{parent}."), last))
-    }
 }

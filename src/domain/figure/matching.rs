@@ -32,12 +32,14 @@ const ROUNDING: f64 = 0.05;
 const HEDGED_ROUNDING: f64 = 0.10;
 /// Absorbs the error of binary arithmetic at the very edge of a tolerance.
 const SLACK: f64 = 1.0 + 1e-9;
+/// In minutes.
+const HALF_DAY: f64 = 720.0;
 
 pub fn compare(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match> {
     match (claim.kind, stated.kind) {
-        (Kind::Name, _) => (claim.name.is_some() && claim.name == stated.name).then_some(Match::Exact),
-        (_, Kind::Name) => {
-            (claim.name.is_some() && claim.name == stated.name && claim.unit.is_none()).then_some(Match::Exact)
+        // `3.5 million` and `3.5%` have the digits of `GPT-3.5`, and are plainly not it.
+        (Kind::Name, _) | (_, Kind::Name) => {
+            (claim.name == stated.name && claim.unit.is_none() && claim.scale == 0).then_some(Match::Exact)
         }
         (Kind::Day { .. }, _) | (_, Kind::Day { .. }) => {
             (claim.kind == stated.kind && claim.value == stated.value).then_some(Match::Exact)
@@ -45,11 +47,12 @@ pub fn compare(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match>
         // Two readings of a stopwatch must agree to the second.
         (Kind::Time { .. }, Kind::Time { .. }) if claim.form == Form::Implied && stated.is_alternative => None,
         (Kind::Time { certain: a }, Kind::Time { certain: b }) => {
-            let period = if a && b { 24.0 * 60.0 } else { 12.0 * 60.0 };
-            ((claim.magnitude() - stated.magnitude()) % period == 0.0).then_some(Match::Exact)
+            let apart = (claim.magnitude() - stated.magnitude()).abs();
+            (apart == 0.0 || apart == HALF_DAY && !(a && b)).then_some(Match::Exact)
         }
         (Kind::Time { .. }, _) | (_, Kind::Time { .. }) => None,
         (Kind::Decade, _) => decade(claim, stated),
+        (_, Kind::Decade) => None,
         _ if contradicts(claim, stated) => None,
         _ => quantity(claim, stated, leeway),
     }
@@ -61,7 +64,7 @@ pub fn reach(claim: &Figure, leeway: Leeway) -> Vec<RangeInclusive<f64>> {
     let around = |value: f64, share: f64| value * (1.0 - share)..=value * (1.0 + share);
     let mut ranges = match claim.kind {
         Kind::Name => return Vec::new(),
-        Kind::Time { .. } => return [value, (value + 720.0) % 1440.0].map(|it| it..=it).into(),
+        Kind::Time { .. } => return [value, (value + HALF_DAY) % (2.0 * HALF_DAY)].map(|it| it..=it).into(),
         Kind::Decade if value < 100.0 => return [value, value + 1900.0, value + 2000.0].map(|it| it..=it + 9.0).into(),
         Kind::Decade => return vec![value..=value + 9.0, value % 100.0..=value % 100.0],
         Kind::Amount => {
@@ -146,10 +149,8 @@ fn quantity(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match> {
 
 fn kinds_agree(claim: &Figure, stated: &Figure) -> bool {
     let agree = |a: &Figure, b: &Figure| match (a.kind, b.kind) {
-        (Kind::Year { certain }, Kind::Amount) => {
-            b.unit.is_none() && (!certain || b.plain().is_some()) || !certain && b.dimension() != Some(Dimension::Share)
-        }
-        (Kind::Year { .. }, Kind::Ordinal) | (Kind::Decade, Kind::Amount | Kind::Ordinal) => false,
+        (Kind::Year { certain }, Kind::Amount) => !certain || b.plain().is_some(),
+        (Kind::Year { .. }, Kind::Ordinal) => false,
         // `one of them` is in every text.
         (Kind::Ordinal, Kind::Amount) if b.form != Form::Digits && b.magnitude() < 2.0 => false,
         // `the 65th minute` is `minute 65`, and `his 18th year` is close to `18 years`.
@@ -180,8 +181,8 @@ fn converts(claim: &Figure, stated: &Figure) -> bool {
     let converted = stated.unit.zip(claim.unit).and_then(|(from, to)| from.convert(stated.signed(), to));
     let Some(converted) = converted else { return false };
     let is_temperature = is_temperature(claim);
-    let error = if is_temperature { converted - claim.signed() } else { converted.abs() - claim.magnitude() }.abs();
     let size = claim.magnitude();
+    let excess = if is_temperature { converted - claim.signed() } else { converted.abs() - size };
     let tolerance = match claim.dimension() {
         Some(Dimension::Money) => 1e-9 * size,
         Some(Dimension::Duration | Dimension::Calendar | Dimension::Share | Dimension::Points) => {
@@ -204,7 +205,13 @@ fn converts(claim: &Figure, stated: &Figure) -> bool {
             last_digit.max(to_zero).max(to_five)
         }
     };
-    error <= tolerance * SLACK
+    // `60 miles` is not `over 100 km`, though `over 60 miles` may be.
+    let shortfall = match claim.hedge.filter(|_| stated.hedge.is_none()) {
+        Some(Hedge::Over) => -excess,
+        Some(Hedge::Under | Hedge::Nearly) => excess,
+        _ => 0.0,
+    };
+    excess.abs() <= tolerance * SLACK && shortfall <= 1e-9 * size
 }
 
 fn rounds(claim: &Figure, stated: &Figure, leeway: Leeway) -> bool {

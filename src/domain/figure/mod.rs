@@ -12,6 +12,7 @@ mod derivation;
 pub(super) mod evidence;
 mod language;
 pub(super) mod matching;
+mod numbering;
 pub(super) mod read;
 pub(super) mod report;
 mod rivals;

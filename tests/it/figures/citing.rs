@@ -62,3 +62,65 @@ fn a_derived_figure_passes_only_if_declared_founded_and_right() {
         assert_eq!(codes("4.7x", derived), ["derivation", "absent"], "{derived}");
     }
 }
+
+#[test]
+fn the_page_may_dress_the_querys_number_and_it_still_supports_nothing() {
+    for (query, shown) in [("87", "87 million"), ("8412", "8.412"), ("8.412", "8,412")] {
+        let verdict = |url: &str| {
+            let draft = article("title: Draft\nlang: en", &format!("It is {shown}. [Link]({url})"));
+            judged(&draft, &[page(url, &format!("<html lang=en><p>It is {shown}."))]).verdict()
+        };
+        assert_eq!(verdict(&format!("{URL}?q={query}")), Verdict::Fail, "{shown}");
+        assert_eq!(verdict(&format!("{URL}?page=3")), Verdict::Pass, "{shown}");
+    }
+}
+
+/// Whether `[it]` is among the links nearest to `CLAIM`. Its page uses other words, so only then is it support.
+fn is_nearest(front_matter: &str, layout: &str) -> bool {
+    let body = layout.replace("CLAIM", "The harbour ferry carried 4,200 commuters.");
+    let draft = article(&format!("title: Draft\n{front_matter}"), &format!("{body}\n\n[it]: {URL}\n[other]: {OTHER}"));
+    judged(&draft, &[page(URL, "<p>Passengers aboard: 4,200."), page(OTHER, "<p>Boats.")]).verdict() == Verdict::Pass
+}
+
+#[test]
+fn a_figure_is_judged_by_its_own_links_else_the_next_ones_else_those_before() {
+    assert!(is_nearest("", "CLAIM See [it].\n\nSee [other]."));
+    assert!(!is_nearest("", "CLAIM See [other].\n\nSee [it]."));
+    assert!(is_nearest("", "See [other].\n\nCLAIM\n\nIt was full.\n\nSee [it]."));
+    assert!(!is_nearest("", "See [it].\n\nCLAIM\n\nIt was full.\n\nSee [other]."));
+    assert!(is_nearest("", "See [it].\n\nSee [other].\n\nCLAIM"));
+}
+
+#[test]
+fn the_listed_sources_are_near_every_figure_that_has_no_link_of_its_own() {
+    let sources = format!("sources: [{URL}]");
+    assert!(is_nearest(&sources, "CLAIM\n\nSee [other]."));
+    assert!(!is_nearest(&sources, "CLAIM See [other]."));
+}
+
+#[test]
+fn a_list_of_references_is_one_citation_and_ends_where_prose_resumes() {
+    let long = "and the many notes on tides, tolls, timetables and tickets that the port has gathered since it first \
+                opened to steamers";
+    for (references, is_one) in [
+        ("- [other]\n- Port of Vigo. Yearly report. See [it]", true),
+        ("[other]\n\nThe port's report: [it]", true),
+        ("Fares rose. See [other].\n\n[it]", true),
+        ("[other]\n\nFares rose. See [it].", false),
+        (&format!("[other]\n\nSee [it] {long}"), false),
+        ("- [other]\n\n## Fares\n\n- [it]", false),
+    ] {
+        assert_eq!(is_nearest("", &format!("CLAIM\n\n{references}")), is_one, "{references}");
+    }
+}
+
+#[test]
+fn a_list_item_takes_its_context_from_what_leads_up_to_it_and_a_paragraph_does_not() {
+    let cited = [page(URL, "<p>Boats."), page(OTHER, "<p>The harbour ferry carried commuters: 4,200.")];
+    let verdict = |marker: &str| {
+        let body =
+            format!("See [more]({OTHER}).\n\nThe harbour ferry carried commuters:\n\n{marker}4,200 [so far]({URL})");
+        judged(&article("title: Draft", &body), &cited).verdict()
+    };
+    assert_eq!((verdict("- "), verdict("")), (Verdict::Pass, Verdict::Fail));
+}

@@ -80,3 +80,67 @@ fn a_miss_is_underlined_in_the_front_matter_and_every_figure_is_counted() {
     let outcome = headline::judge(&article, &FigureRules::default(), TODAY);
     assert_eq!((outcome.examined, outcome.findings[0].span.unwrap().of(&article.text)), (3, "58%"));
 }
+
+/// Each row is what a body says, what its title may then say, and what it may not.
+#[track_caller]
+fn assert_titles(rows: &[(&str, &[&str], &[&str])]) {
+    for &(body, supported, refused) in rows {
+        let body = format!("The log has it as {body}.");
+        let passes = |title: &&str| misses(&format!("title: Now said to be {title}\nlang: en"), &body).is_empty();
+        let passed: Vec<&str> = [supported, refused].concat().into_iter().filter(passes).collect();
+        assert_eq!(passed, supported, "{body}");
+    }
+}
+
+#[test]
+fn a_headline_may_cut_digits_or_round_to_the_nearest_within_ten_per_cent() {
+    assert_titles(&[
+        ("1,280", &["1,200", "1,300"], &["1,100", "1,400", "1,000"]),
+        ("1,220", &["1,200"], &["1,300"]),
+        ("$2.2 million", &["$2M"], &["$3M"]),
+        ("$2.3 million", &[], &["$2M", "$2.2M"]),
+        ("2.3%", &[], &["2.2%"]),
+        ("138 miles", &["220 km"], &["225 km"]),
+    ]);
+}
+
+#[test]
+fn a_headline_keeps_the_bodys_time_and_decade() {
+    assert_titles(&[
+        ("8:30 pm", &["8:30", "20:30"], &["8:30 am", "9:30", "1,230"]),
+        ("built in 1994", &["the 1990s", "the '90s"], &["the 1980s", "the 1890s", "the '80s", "about 2,000"]),
+        ("the 1990s", &["the '90s"], &["the 1980s", "the 1890s"]),
+        ("a nurse aged 34", &["in her 30s"], &["in her 20s", "in her 40s"]),
+        ("the 41st", &["41st"], &["40"]),
+    ]);
+}
+
+#[test]
+fn a_name_that_the_body_lacks_is_a_note() {
+    let notes = |body| {
+        let outcome = headline::judge(&article("title: Inside the F-35", body), &FigureRules::default(), TODAY);
+        assert!(objections(&outcome).is_empty());
+        outcome.findings.into_iter().map(|it| it.code).collect::<Vec<_>>()
+    };
+    assert!(notes("They flew the F-35 home.").is_empty());
+    assert_eq!(notes("They flew the F-22 home."), ["unknown_name"]);
+}
+
+#[test]
+fn a_label_or_a_lone_heading_supports_no_number() {
+    assert_eq!(misses("title: The 7 myths", "## 7. Soaking\n\nRun `soak(7)`."), ["7"]);
+    assert_eq!(misses("title: Fire leaves 1 dead", "## The fire\n\nIt spread."), ["1"]);
+}
+
+#[test]
+fn a_slug_may_write_in_digits_what_the_article_writes_in_words() {
+    assert!(misses("title: Boats\nslug: 12-boats", "Twelve boats left.").is_empty());
+    assert_eq!(misses("title: Boats\nslug: 0-boats", "The F-35 left."), ["0"]);
+}
+
+#[test]
+fn a_miss_in_a_field_with_escapes_underlines_the_whole_field() {
+    let article = article(r#"title: "A \"record\" 58%""#, "It was 61%.");
+    let outcome = headline::judge(&article, &FigureRules::default(), TODAY);
+    assert_eq!(outcome.findings[0].span.unwrap().of(&article.text), r#""A \"record\" 58%""#);
+}

@@ -17,6 +17,24 @@ pub fn assert_all(verdict: Verdict, rows: &[(&str, &str, &str)]) {
     assert!(wrong.is_empty(), "expected {verdict}: {wrong:?}");
 }
 
+/// Each row is what a source says, what a draft may then say, and what it may not.
+#[track_caller]
+pub fn assert_supports(rows: &[(&str, &[&str], &[&str])]) {
+    let sentence = |words| format!("The log has it as {words}.");
+    let mut wrong = Vec::new();
+    for &(source, supported, refused) in rows {
+        for (drafts, verdict) in [(supported, Verdict::Pass), (refused, Verdict::Fail)] {
+            for &draft in drafts {
+                let outcome = against("en", &sentence(draft), &sentence(source));
+                if outcome.verdict() != verdict || outcome.examined == 0 {
+                    wrong.push(format!("`{draft}` from `{source}`: expected {verdict}"));
+                }
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
 #[test]
 fn a_figure_passes_however_its_source_spells_it() {
     assert_all(

@@ -1,10 +1,14 @@
 //! The `figures` and `headline` checks, from text to verdict.
 
 mod citing;
+mod conversions;
+mod exemptions;
 mod formats;
 mod headline;
+mod kinds;
 mod matching;
 mod properties;
+mod rounding;
 mod spellings;
 mod tables;
 
