@@ -90,6 +90,9 @@ const STAND_INS: [&str; 9] =
 /// No credential is longer.
 const MAX_LENGTH: usize = 4096;
 
+/// The shortest run of base64 that is taken for a line of a private key.
+const KEY_LINE: usize = 24;
+
 /// Enough of a key to recognise it by, and little enough that a text made of near misses is read quickly.
 const GLIMPSE: usize = 160;
 
@@ -102,7 +105,11 @@ pub fn find(text: &str) -> Vec<Secret> {
     let may_open = |pair: &[u8]| openings[usize::from(pair[0])] >> (pair[1] & 127) & 1 == 1;
     while let Some(skipped) = bytes[at..].windows(2).position(may_open) {
         at += skipped;
-        let begins_word = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
+        let begins_word = match bytes[..at] {
+            // A line break or a tab, as a quoted string spells it.
+            [] | [.., b'\\', b'n' | b'r' | b't'] => true,
+            [.., before] => !before.is_ascii_alphanumeric(),
+        };
         let near = |find: fn(&str, usize) -> Option<Secret>| {
             let glimpsed = find(&text[..text.floor_char_boundary(at + GLIMPSE)], at)?;
             find(text, at).or(Some(glimpsed))
@@ -111,7 +118,8 @@ pub fn find(text: &str) -> Vec<Secret> {
             b':' => url_password(text, at).or_else(|| near(bot_token)).or_else(|| near(assigned)),
             b'=' => near(assigned),
             b'-' => private_key(text, at),
-            b'B' if begins_word => near(bearer),
+            b'B' => near(bearer),
+            // Never from inside a run that was just read, which would read it again and again.
             b'e' if begins_word && !text[..at].ends_with(['-', '_', '.']) => web_token(text, at),
             _ if begins_word => near(with_prefix),
             _ => None,
@@ -249,12 +257,25 @@ fn private_key(text: &str, at: usize) -> Option<Secret> {
     label.of(text).contains("PRIVATE KEY").then_some(())?;
     let start = after(text, label.end, "-----")?;
     let rest = &text[start..text.floor_char_boundary(start + 4 * MAX_LENGTH)];
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=');
-    let key = match rest.find("-----") {
-        Some(end) => &rest[..end],
-        // Cut short: the key runs to the first character that cannot be part of it.
-        None => rest.split(|c| !is_base64(c) && !matches!(c, '\n' | '\\')).next()?,
+    let key = match rest.split_once("-----") {
+        Some((key, footer)) if footer.starts_with("END") => key,
+        Some((rest, _)) => cut_short(rest),
+        None => cut_short(rest),
     };
-    let has_material = key.split(|c| !is_base64(c)).any(|line| line.len() >= 24 && !is_stand_in(line));
+    let has_material = key.split(|c| !is_base64(c)).any(|line| line.len() >= KEY_LINE && !is_stand_in(line));
     has_material.then_some(Secret { kind: "a private key", span: Span::new(start, start + key.len()) })
+}
+
+/// A key with no footer runs through any indentation or quoting, up to the first ordinary word.
+fn cut_short(rest: &str) -> &str {
+    let is_word = |piece: &str| {
+        (2..KEY_LINE).contains(&piece.len()) && piece.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+    };
+    let pieces = rest.split_inclusive(|c| !is_base64(c));
+    let length = pieces.take_while(|piece| !is_word(piece.trim_end_matches(|c| !is_base64(c)))).map(str::len).sum();
+    rest[..length].trim_end_matches(|c| !is_base64(c))
+}
+
+fn is_base64(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=')
 }
