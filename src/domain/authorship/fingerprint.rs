@@ -123,6 +123,8 @@ mod tests {
         let passage = "El tráfico cayó un 12 % en marzo, según el ayuntamiento.";
         for output in [
             "El **tráfico** [cayó un 12 %](https://example.org/a_(b) \"nota\") en\nmarzo[^1], según el ayuntamiento.",
+            "El tráfico [cayó un 12 %](/datos/marzo) en marzo, según el ayuntamiento.",
+            "El tráfico <em>cayó</em> un 12 % en marzo, según el ayuntamiento.",
             "<p>EL TR&Aacute;FICO <a href=\"/x\">cayó</a> un 12&nbsp;% en marzo, según [el ayuntamiento][1]</p>",
             r#"f.write("Antes.\n\nEl tr\u00e1fico cay\u00f3 un 12 % en marzo,\nseg\u00fan el ayuntamiento.")"#,
             "+El tra\u{301}fico cayo\u{301} un 12 % en marzo,\r\n+según el ayuntamiento.",
@@ -140,6 +142,12 @@ mod tests {
             assert!(covers(output, "Colas: guía breve"), "{output}");
         }
         assert!(!covers("The council discussed buses, bike lanes, and parking.", "Bike lanes"));
+    }
+
+    #[test]
+    fn a_lists_number_is_no_part_of_its_item_and_any_other_opening_is() {
+        assert!(["1. Bike lanes", "12) Bike lanes"].into_iter().all(|output| covers(output, "Bike lanes")));
+        assert!(!["12 bike lanes", "Approx. bike lanes"].into_iter().any(|output| covers(output, "Bike lanes")));
     }
 
     #[test]

@@ -87,6 +87,29 @@ mod tests {
         Models::Only(vec![listed.to_owned()]).accepts(&Author::new(kind, name))
     }
 
+    fn read(setting: &str) -> Result<Models, String> {
+        Models::deserialize(setting.parse::<toml::Value>().unwrap()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn the_setting_is_a_list_of_names_or_any() {
+        assert_eq!(read("'any'"), Ok(Models::Any));
+        assert_eq!(read("['pluma-2', ' lapiz ']"), Ok(Models::Only(vec!["pluma-2".into(), "lapiz".into()])));
+    }
+
+    #[test]
+    fn any_other_setting_is_refused_with_its_repair() {
+        let cases = [
+            ("'pluma-2'", r#"write models = ["pluma-2"]"#),
+            ("[]", "needs a model's name"),
+            ("['pluma-2', ' ']", "needs a model's name"),
+            ("true", r#"a list of model names, or "any""#),
+        ];
+        for (setting, repair) in cases {
+            assert!(read(setting).unwrap_err().contains(repair), "{setting}");
+        }
+    }
+
     #[test]
     fn a_name_matches_exactly_or_with_a_date() {
         for name in ["pluma-2", "pluma-2-2026-05-01", "pluma-2-20260501", "pluma-2@20260501"] {

@@ -61,3 +61,28 @@ pub fn citations(article: &Article) -> Vec<String> {
         .map(|(target, _)| target.to_owned())
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_source_come_to_the_same_citation() {
+        let cases = [
+            ("https://News.example/port#ships", "https://news.example/port"),
+            ("//news.example/port", "https://news.example/port"),
+            ("../facts/our%20port.txt#ships", "facts/our port.txt"),
+            (r"facts\port.txt", "facts/port.txt"),
+        ];
+        for (written, cited) in cases {
+            assert_eq!(Citation::parse(written).unwrap().as_str(), cited);
+        }
+    }
+
+    #[test]
+    fn nothing_but_a_web_address_or_a_file_of_facts_is_a_citation() {
+        for target in ["/about/", "#top", "notes.txt", "artifacts/a.txt", "facts/a%00.txt", "mailto:a@news.example"] {
+            assert_eq!(Citation::parse(target), None, "{target}");
+        }
+    }
+}

@@ -268,6 +268,7 @@ mod tests {
             "https://microsoft.co/report",
             "https://notdoubleclick.net/",
             "https://cloud.google.com/pricing",
+            "https://www.google.com/about/datacenters/",
             "https://developers.google.com/search/docs/sitemaps",
             "https://news.example/story?s=20",
             "https://me.example/blogroll",

@@ -2,15 +2,15 @@
 
 use chrono::{DateTime, Utc};
 use copydesk::domain::article::Article;
-use copydesk::domain::authorship::attribution::{Attribution, Records, Testimony};
+use copydesk::domain::authorship::attribution::{Attribution, Testimony};
 use copydesk::domain::authorship::names::Models;
 use copydesk::domain::authorship::wording::Wording;
-use copydesk::domain::authorship::{Author, Kind, fingerprint};
 use copydesk::domain::check::model::{Case, check};
 use copydesk::domain::finding::{Outcome, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::records;
 use super::sample::{PARAGRAPHS, TITLE, article, article_with, body};
 
 const GOOD: &str = "pluma-2";
@@ -18,14 +18,11 @@ const OTHER: &str = "lapiz";
 
 /// Judges `text`, given what each model said, in order. Also gives the expected model's share.
 fn judge(text: &str, outputs: &[(&str, &str)], came_from_a_run: bool) -> (Outcome, f64) {
-    let mut records = Records::default();
-    for (order, (model, output)) in (0..).zip(outputs) {
-        records.add(
-            &Author::new(Kind::Recorded, *model),
-            (DateTime::UNIX_EPOCH, order),
-            fingerprint::of_output(output),
-        );
-    }
+    judge_for(Some(&Models::Only(vec![GOOD.to_owned()])), text, outputs, came_from_a_run)
+}
+
+fn judge_for(models: Option<&Models>, text: &str, outputs: &[(&str, &str)], came_from_a_run: bool) -> (Outcome, f64) {
+    let records = records(outputs);
     let article = Article::parse(text, "biblioteca").unwrap();
     let wording = Wording::of(&article);
     let testimony = Testimony { records: vec![(&records, DateTime::<Utc>::MAX_UTC)], ..Testimony::default() };
@@ -35,7 +32,7 @@ fn judge(text: &str, outputs: &[(&str, &str)], came_from_a_run: bool) -> (Outcom
         wording: &wording,
         attribution: &attribution,
         task: Some("daily"),
-        models: Some(&Models::Only(vec![GOOD.to_owned()])),
+        models,
         came_from_a_run,
         file: "my drafts/biblioteca.md",
     });
@@ -136,7 +133,8 @@ fn a_scripts_footer_is_tolerated_and_more_is_not() {
 fn a_short_list_item_from_another_model_is_noted_and_a_long_one_fails() {
     let long =
         "Guía de horarios y servicios de todas las bibliotecas públicas de la provincia, edición corregida y ampliada";
-    for (item, expected) in [("Guía de horarios y servicios provinciales", Verdict::Pass), (long, Verdict::Fail)] {
+    let short = "Guía de horarios y servicios de las bibliotecas de la provincia";
+    for (item, expected) in [(short, Verdict::Pass), (long, Verdict::Fail)] {
         let text = article_with(TITLE, &format!("{}\n\n- {item}", body()));
         let (outcome, _) = judge(&text, &[(OTHER, item), (GOOD, &text)], true);
         assert_eq!((outcome.verdict(), outcome.findings.len()), (expected, 1), "{item}");
@@ -153,6 +151,66 @@ fn a_fallbacks_share_leads_the_findings_and_only_its_first_passages_follow() {
 #[test]
 fn a_response_that_names_no_model_neither_passes_nor_accuses() {
     assert_eq!(verdict(&article(), &[("", PARAGRAPHS[5]), (GOOD, &article())]), Verdict::Hold);
+}
+
+#[test]
+fn a_paragraph_is_a_fallbacks_once_half_of_it_is() {
+    let opening = "Nadie esperaba una respuesta tan rápida del consistorio";
+    for (ending, expected) in [
+        ("y menos aún en pleno mes de agosto", Verdict::Fail),
+        ("y menos aún en pleno mes de agosto pasado", Verdict::Pass),
+    ] {
+        let text = article_with(TITLE, &format!("{}\n\n{opening} {ending}.", body()));
+        assert_eq!(verdict(&text, &[(GOOD, &article()), (OTHER, opening), (GOOD, ending)]), expected, "{ending}");
+    }
+}
+
+#[test]
+fn a_phrase_from_another_model_can_be_borrowed_and_a_whole_sentence_cannot() {
+    let text = article_with(TITLE, &PARAGRAPHS.join(" "));
+    let share = |notes| judge(&text, &[(OTHER, notes), (GOOD, &text)], true).1;
+    assert_eq!(share("El ayuntamiento revisará el horario en primavera"), 1.0);
+    assert!(share(PARAGRAPHS[5]) < 0.95);
+}
+
+#[test]
+fn exactly_a_tenth_may_have_no_record() {
+    let recorded = article_with(
+        "Abre los domingos",
+        "La biblioteca amplía por fin su horario tras años de quejas de los vecinos afectados.",
+    );
+    for (footer, expected) in [("Texto automático.", Verdict::Pass), ("Texto sin revisar.", Verdict::Fail)] {
+        assert_eq!(verdict(&format!("{recorded}\n{footer}\n"), &[(GOOD, &recorded)]), expected, "{footer}");
+    }
+}
+
+#[test]
+fn a_paragraph_with_no_words_is_not_counted_as_examined() {
+    let text = article_with(TITLE, &format!("{}\n\n⁂", body()));
+    assert_eq!(judge(&text, &[(GOOD, &text)], true).0.examined, 1 + PARAGRAPHS.len());
+}
+
+#[test]
+fn a_task_that_accepts_any_model_needs_no_record() {
+    for outputs in [&[(OTHER, PARAGRAPHS[0])][..], &[]] {
+        assert_eq!(judge_for(Some(&Models::Any), &article(), outputs, true).0.findings, []);
+    }
+}
+
+#[test]
+fn a_task_that_the_settings_lack_is_named_as_the_cause() {
+    let (outcome, _) = judge_for(None, &article(), &[(GOOD, &article())], true);
+    assert_eq!(
+        (outcome.verdict(), &*outcome.findings[0].message),
+        (Verdict::Hold, "the settings have no task `daily`")
+    );
+}
+
+#[test]
+fn the_repair_does_not_guess_which_of_several_models_wrote_it() {
+    let models = Models::Only(vec![GOOD.to_owned(), OTHER.to_owned()]);
+    let help = judge_for(Some(&models), &article(), &[], false).0.findings.remove(0).help.unwrap();
+    assert!(help.contains("--model NAME"), "{help}");
 }
 
 proptest! {

@@ -28,6 +28,7 @@ fn what_would_run_or_take_over_the_page_fails() {
         ("<img src=/a.png onerror=go()>", "handler"),
         ("Text <img/src=/a.png/ onerror=go()>", "handler"),
         ("> <div\n> onclick=\"go()\">", "handler"),
+        ("> > <div\n> > onclick=\"go()\">", "handler"),
         ("<!--> <script>go()</script> -->", "script"),
         ("<p title=\"<img src=/a.png onerror=go()>\">", "handler"),
         ("[a](javascript:go())", "address"),
@@ -103,6 +104,10 @@ fn code_that_the_sites_own_engine_would_not_escape_fails_there_only() {
         (Generator::Jekyll, "`a`~~~\n\n```\n<script>go()</script>\n```"),
         (Generator::Jekyll, "- An item\n  ```\n  a\n\n  <script>go()</script>\n  ```"),
         (Generator::Jekyll, "A `b\n<kbd onclick=go()>`"),
+        (Generator::Jekyll, "<div>\n<!-- <b>Old</b> </div> -->\n\n```\n<script>go()</script>\n```"),
+        (Generator::Jekyll, "A stray `a ```b`` <script>go()</script>```\n\nMore."),
+        (Generator::Jekyll, "```` html\n\n<script>go()</script>\n\n```"),
+        (Generator::Jekyll, "```\n\n<script>go()</script>\n\n```html"),
         (Generator::Eleventy, "Text.\n\n    <script>go()</script>"),
     ];
     for (generator, body) in cases {
@@ -140,7 +145,8 @@ fn front_matter_that_a_theme_prints_is_checked_too() {
 #[test]
 fn deep_nesting_is_refused_at_the_limit_on_tags() {
     assert_eq!(faults(&"<div>".repeat(20_000)), "");
-    assert_eq!(faults(&"<div>".repeat(200_000)), "too-many");
+    let findings = judge(&article(&"<div>".repeat(200_000)), Generator::None).findings;
+    assert_eq!(findings.iter().map(|it| (&*it.code, &*it.text)).collect::<Vec<_>>(), [("too-many", "<")]);
 }
 
 #[test]
@@ -173,6 +179,19 @@ fn a_finding_underlines_what_it_names_and_only_a_harmless_one_can_be_waived() {
     }
     let text = "---\ntitle: A\nlink: 'javascript:go()'\n---\nText.";
     assert_eq!(judge(text, Generator::None).findings[0].span.unwrap().of(text), "javascript:go()");
+}
+
+#[test]
+fn the_repair_fits_the_place_where_the_tag_stands() {
+    let cases = [
+        (article("A <form> here."), "put it in `backticks`"),
+        (article("Text.\n\n    <form>"), "use a closed ``` fence"),
+        ("---\ntitle: A <form> here\n---\nText.".to_owned(), "front matter is plain text"),
+    ];
+    for (text, repair) in cases {
+        let help = judge(&text, Generator::Jekyll).findings.remove(0).help.unwrap();
+        assert!(help.contains(repair), "{help}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod command;
 mod files;
 mod front_matter;
 mod markup;
+mod outcomes;
 mod secrets;
 mod sources;
 
