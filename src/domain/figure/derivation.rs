@@ -1,8 +1,8 @@
 //! A calculation that a draft declares: one operation over two of its own figures.
 
-use super::language::Language;
-use super::read::{Figure, Kind, Reading};
-use super::unit::{Dimension, PERCENT};
+use super::language::{Hedge, Language};
+use super::read::{Figure, Kind, Reading, Sign};
+use super::unit::{Dimension, PER_MILLE, PERCENT, Unit};
 
 pub struct Derivation {
     pub result: Figure,
@@ -57,6 +57,9 @@ impl Derivation {
         let split =
             |&(sign, operation)| Some((sum.split_once::<&str>(sign).filter(|(left, _)| !left.is_empty())?, operation));
         let ((left, right), operation) = OPERATORS.iter().find_map(split).ok_or("it has no operation")?;
+        if operation == Operation::Change {
+            result.unit = result.unit.or(Some(&PERCENT));
+        }
         Ok(Self { result, operation, operands: [figure(left)?, figure(right)?] })
     }
 
@@ -65,27 +68,55 @@ impl Derivation {
         let [(left, _), (right, _)] = &self.operands;
         let in_left_unit = right.unit.zip(left.unit).and_then(|(from, to)| from.convert(right.signed(), to));
         let (a, b) = (left.signed(), in_left_unit.unwrap_or(right.signed()));
-        let is_share = |figure: &Figure| figure.dimension() == Some(Dimension::Share);
-        let per = |figure: &Figure| if is_share(figure) { 100.0 } else { 1.0 };
-        let value = match self.operation {
-            Operation::Add => a + b,
-            Operation::Subtract => a - b,
-            Operation::Multiply => a / per(left) * b / per(right) * per(&self.result),
-            Operation::Divide => a / per(left) / (b / per(right)) * per(&self.result),
-            Operation::Change => (b - a) / a * 100.0,
+        let b_unit = if in_left_unit.is_some() { left.unit } else { right.unit };
+        let (a_per, b_per, per) = (parts(left.unit), parts(b_unit), parts(self.result.unit));
+        let [a_measure, b_measure] = [left.unit, b_unit].map(|it| it.filter(|unit| is_measure(unit)));
+        let (value, unit) = match self.operation {
+            Operation::Add => (a + b, left.unit.or(b_unit)),
+            Operation::Subtract => (a - b, left.unit.or(b_unit)),
+            Operation::Multiply => (a / a_per * b / b_per * per, a_measure.xor(b_measure)),
+            Operation::Divide => (a / a_per / (b / b_per) * per, a_measure.filter(|_| b_measure.is_none())),
+            Operation::Change => ((b - a) / a * per, None),
         };
-        value.is_finite().then_some(value)
+        // As a difference, since a rise of 10 °C is one of 18 °F.
+        let converted = |(from, to): (&Unit, _)| Some(from.convert(value, to)? - from.convert(0.0, to)?);
+        Some(unit.zip(self.result.unit).and_then(converted).unwrap_or(value)).filter(|value| value.is_finite())
     }
 
     /// At the precision that the result is written to. Prose gives a fall without its sign.
     pub fn recomputes(&self) -> bool {
+        let Some(value) = self.computed() else { return false };
+        let value = match self.result.sign {
+            Sign::Plus => value,
+            Sign::Minus => -value,
+            Sign::None | Sign::Falling => value.abs(),
+        };
+        let excess = value - self.result.magnitude();
+        let is_on_its_side = match self.result.hedge {
+            Some(Hedge::Over) => excess >= -NOISE * value,
+            Some(Hedge::Under | Hedge::Nearly | Hedge::UpTo) => excess <= NOISE * value,
+            Some(Hedge::About) | None => true,
+        };
         let step = if self.result.hedge.is_some() { self.result.round_step() } else { self.result.step() };
-        self.computed().is_some_and(|value| {
-            let value = if self.result.signed() < 0.0 { -value } else { value.abs() };
-            let error = (value - self.result.magnitude()).abs();
-            error <= step * 0.500_001 && error <= 0.1 * value.abs() + f64::EPSILON
-        })
+        is_on_its_side && excess.abs() <= (step / 2.0).min(0.1 * value) * (1.0 + NOISE)
     }
+}
+
+/// The relative error that binary arithmetic may bring.
+const NOISE: f64 = 1e-6;
+
+/// How many of a unit make a whole, if it is a share.
+fn parts(unit: Option<&Unit>) -> f64 {
+    match unit {
+        Some(unit) if *unit == PERCENT => 100.0,
+        Some(unit) if *unit == PER_MILLE => 1000.0,
+        _ => 1.0,
+    }
+}
+
+/// Whether a product or a quotient keeps this unit.
+fn is_measure(unit: &Unit) -> bool {
+    !matches!(unit.dimension, Dimension::Share | Dimension::Factor)
 }
 
 /// The `new` and `old` of `(new - old) / old`.

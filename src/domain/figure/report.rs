@@ -1,6 +1,7 @@
 //! Words for where a figure stands: what was found, and what to do about a miss.
 
 use std::fmt;
+use std::mem::discriminant;
 
 use serde::Serialize;
 
@@ -55,12 +56,6 @@ pub struct Quote {
     pub figure: String,
     pub sentence: String,
     pub url: String,
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.reason)
-    }
 }
 
 impl fmt::Display for Quote {
@@ -325,7 +320,7 @@ fn matched(how: Match, stated: &str) -> String {
 
 /// How `other` differs from a claim that has the same digits. It completes "the source's figure …".
 pub fn difference(claim: &Figure, other: &Figure) -> Option<&'static str> {
-    if claim.kind == Kind::Name || other.kind == Kind::Name || other.form == Form::Implied {
+    if other.kind == Kind::Name || other.form == Form::Implied {
         return None;
     }
     if claim.value == other.value {
@@ -333,7 +328,7 @@ pub fn difference(claim: &Figure, other: &Figure) -> Option<&'static str> {
             () if matching::signs_differ(claim, other) => "has the other sign",
             () if matching::hedges_differ(claim, other) => "is a bound in the other direction",
             () if !matching::units_agree(claim, other) => "has another unit",
-            () if claim.kind != other.kind => "is another kind of figure",
+            () if discriminant(&claim.kind) != discriminant(&other.kind) => "is another kind of figure",
             () => return None,
         });
     }

@@ -1,14 +1,18 @@
 //! The `figures` and `headline` checks, from text to verdict.
 
 mod citing;
+mod compounds;
 mod conversions;
+mod derived;
 mod exemptions;
+mod findings;
 mod formats;
 mod headline;
 mod kinds;
 mod matching;
 mod properties;
 mod rounding;
+mod series;
 mod spellings;
 mod tables;
 

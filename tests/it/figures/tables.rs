@@ -1,5 +1,6 @@
 //! A cell speaks of its own column and row.
 
+use super::series::assert_states;
 use super::{article, judged, objections, page};
 
 const PORTS: [(&str, &str); 12] = [
@@ -107,4 +108,56 @@ fn a_number_that_opens_a_row_names_it() {
     let runs = ("facts/f.csv", "hilos,latencia\n16,120\n32,185\n");
     assert!(stopped("Con 16 hilos la latencia fue de 120 ms.", runs).is_empty());
     assert!(stopped("Con 16 hilos la latencia fue de 185 ms.", runs).contains(&"185 ms".into()));
+}
+
+#[test]
+fn a_year_or_a_time_names_its_row_from_any_column() {
+    let years = ("facts/f.csv", "visitas,año\n640,2023\n715,2024\n");
+    assert!(stopped("En 2024 hubo 715 visitas.", years).is_empty());
+    assert!(stopped("En 2023 hubo 715 visitas.", years).contains(&"715".into()));
+    let times = ("facts/f.md", "| hora | visitas |\n|--|--|\n| 09:15 | 640 |\n| 17:45 | 715 |\n");
+    assert!(stopped("A las 17:45 hubo 715 visitas.", times).is_empty());
+    assert!(stopped("A las 09:15 hubo 715 visitas.", times).contains(&"715".into()));
+}
+
+#[test]
+fn a_figure_belongs_to_the_subject_of_its_own_clause() {
+    for (right, wrong) in [
+        ("Vigo crece, Cádiz recibió 388 barcos.", "Vigo crece, Cádiz recibió 1.412 barcos."),
+        ("Crece Vigo, 388 barcos llegaron a Cádiz.", "Crece Vigo, 1.412 barcos llegaron a Cádiz."),
+    ] {
+        assert!(stopped(right, PORTS[0]).is_empty(), "{right}");
+        assert_eq!(stopped(wrong, PORTS[0]), ["1.412"], "{wrong}");
+    }
+}
+
+#[test]
+fn a_cell_that_holds_sentences_is_read_as_prose() {
+    let layout =
+        "<table><tr><td>Menu<td>News<tr><td>Courts<td>He faced 165 counts. The jury heard 92 witnesses.</table>";
+    assert_states(&[(layout, "The jury heard 92 witnesses.", "The jury heard 165 witnesses.")]);
+}
+
+#[test]
+fn only_a_per_cent_or_a_scale_at_the_head_changes_the_numbers_below() {
+    let table = |head, cell| format!("<table><tr><th>Port<th>{head}<tr><td>Vigo<td>{cell}</table>");
+    assert_states(&[
+        (&table("Visitors (thousands)", "640"), "Vigo had 640,000.", "Vigo had 640 million."),
+        (&table("Visitors (thousands)", "1995"), "Vigo had 2 million.", "Vigo had 3 million."),
+        (&table("Sales ($m)", "640"), "Vigo sold $640 million.", "Vigo sold $640 billion."),
+        (&table("Quay (m)", "640"), "Vigo has 640 m.", "Vigo has 640 million."),
+        (&table("Catch (kg)", "64"), "Vigo caught 64 kg.", "Vigo caught 64%."),
+        (&table("Sales (thousands)", "2 million"), "Vigo sold 2 million.", "Vigo sold 2 billion."),
+        (&table("Share (%)", "due 3 May"), "It is due on 3 May.", "Vigo has 3%."),
+    ]);
+}
+
+#[test]
+fn a_head_speaks_for_its_own_table_and_for_no_value_with_another_name() {
+    let two = "<table><tr><th>Port<th>Share (%)<tr><td>Vigo<td>61</table><p>Traffic follows.\
+        <table><tr><th>Port<th>Ships<tr><td>Vigo<td>38</table>";
+    assert_states(&[(two, "Vigo has a share of 61%.", "Vigo has 38%.")]);
+    assert!(stopped("Vigo tiene el 61 %.", ("facts/f.md", "| puerto | % |\n|--|--|\n| Vigo | 61 |\n")).is_empty());
+    let records = ("facts/f.json", r#"[{"cuota %": 61}, {"barcos": 38}]"#);
+    assert_eq!(stopped("Tiene el 61 %, no el 38 %.", records), ["38 %"]);
 }

@@ -22,40 +22,54 @@ const SUBDIVISIONS: [(&Unit, &Unit, u32); 7] = [
 
 /// Gives each part the whole as its other reading, so that either spelling states the other.
 pub fn join(line: &Line, found: &mut [Found]) {
+    // The first part of the quantity that ends at the last figure, and its sum so far.
+    let mut open: Option<(usize, Figure)> = None;
     for index in 1..found.len() {
         let [first, second] = &mut found[index - 1..=index] else { continue };
+        let so_far = open.take();
         let is_near = second.from <= first.to + 3 && (first.to..=second.from).all(|at| line.gap(at) != Gap::Break);
         if !is_near || first.figure.kind != Kind::Amount || second.figure.kind != Kind::Amount {
             continue;
         }
-        if let Some(whole) = subdivided(line, first, second).or_else(|| proportion(line, first, second)) {
-            first.alternative = Some(whole);
-            second.alternative.get_or_insert(whole);
-        }
+        let sum = subdivided(line, first, second, so_far.map(|(_, sum)| sum.value));
+        let Some(whole) = sum.or_else(|| proportion(line, first, second)) else { continue };
+        let start = so_far.map_or(index - 1, |(start, _)| start);
+        let whole = Figure { hedge: found[start].figure.hedge, ..whole };
+        found[start..=index].iter_mut().for_each(|part| part.alternative = Some(whole));
+        open = sum.map(|sum| (start, sum));
     }
 }
 
-fn subdivided(line: &Line, first: &mut Found, second: &mut Found) -> Option<Figure> {
-    let is_mark = |at| line.touches(at) && ['\'', '′'].iter().any(|&sign| line.is_sign(at, sign));
-    let is_height = is_mark(first.to) && first.figure.plain().is_some_and(|feet| feet < 9) && line.language.month_first;
-    let unit = if is_height { &unit::FOOT } else { first.figure.unit? };
-    let &(_, part, parts) = SUBDIVISIONS.iter().find(|(whole, ..)| *whole == unit)?;
+/// The sum in the unit of `second`. `so_far` is that of `first` and the parts before it.
+fn subdivided(line: &Line, first: &mut Found, second: &mut Found, so_far: Option<Decimal>) -> Option<Figure> {
+    let is_marked = line.touches(first.to) && ['\'', '′'].iter().any(|&sign| line.is_sign(first.to, sign));
+    let is_height = is_marked && first.figure.plain().is_some_and(|feet| feet < 9) && line.language.month_first;
+    let (larger, &(unit, part, parts)) = SUBDIVISIONS.iter().find_map(|row| {
+        let larger = if is_height && *row.0 == unit::FOOT { Some(first.figure) } else { read_in(first, row.0) };
+        Some((larger?, row))
+    })?;
     let is_adjacent =
         second.from == first.to + usize::from(is_height || line.is_sign(first.to, '-') && *unit == unit::FOOT);
-    let is_listed = line.after(first.to, Meaning::And) == Some(second.from)
-        || line.is_sign(first.to, ',') && second.from == first.to + 1;
+    let next = first.to + usize::from(line.is_sign(first.to, ','));
+    let is_listed = line.after(next, Meaning::And).unwrap_or(next) == second.from;
     // Only `1 m 88` and `6 foot 2` leave the smaller unit out.
     let may_be_bare = *unit == unit::FOOT || !line.language.month_first && second.figure.magnitude() >= 10.0;
-    let fits = match second.figure.unit {
-        Some(own) => own == part && (is_adjacent || is_listed),
-        None => is_adjacent && may_be_bare && !second.figure.counts,
+    let smaller = match second.figure.unit {
+        Some(_) => read_in(second, part).filter(|_| is_adjacent || is_listed)?,
+        None => Some(second.figure).filter(|it| is_adjacent && may_be_bare && !it.counts)?,
     };
-    if !fits || first.figure.precision != 0 || first.figure.scale > 0 || second.figure.value >= parts.into() {
+    if larger.precision != 0 || smaller.value >= parts.into() {
         return None;
     }
-    (first.figure.unit, second.figure.unit) = (Some(unit), Some(part));
-    let value = first.figure.value.checked_mul(parts.into())?.checked_add(second.figure.value)?;
+    let value = so_far.unwrap_or(larger.value).checked_mul(parts.into())?.checked_add(smaller.value)?;
+    (first.figure, second.figure) = (Figure { unit: Some(unit), ..larger }, Figure { unit: Some(part), ..smaller });
     Some(Figure { unit: Some(part), ..Figure::new(value, Kind::Amount, Form::Implied) })
+}
+
+/// The reading of `found` that has this unit: the pounds of `7 pounds 8 ounces` are no money.
+fn read_in(found: &Found, unit: &Unit) -> Option<Figure> {
+    let other = found.alternative.filter(|other| other.form != Form::Implied);
+    std::iter::once(found.figure).chain(other).find(|figure| figure.unit == Some(unit))
 }
 
 fn proportion(line: &Line, first: &Found, second: &Found) -> Option<Figure> {

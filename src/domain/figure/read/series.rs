@@ -1,9 +1,9 @@
 //! Ranges and lists, whose members share what only one of them spells out.
 
-use super::Found;
 use super::figure::{Figure, Form, Kind};
 use super::line::Line;
-use crate::domain::figure::language::{Hedge, Meaning};
+use super::{Found, calendar};
+use crate::domain::figure::language::{HalfDay, Hedge, Meaning};
 use crate::domain::figure::token::Gap;
 use crate::domain::figure::unit::Dimension;
 
@@ -16,28 +16,40 @@ enum Link {
 
 pub fn share(line: &Line, found: &mut [Found]) {
     // From the right, so that the unit of the last travels down a whole list.
-    let mut in_list = false;
+    let (mut in_list, mut end) = (false, found.len());
     for index in (1..found.len()).rev() {
         let [first, second] = &mut found[index - 1..=index] else { continue };
         let link = link(line, first, second, in_list);
         in_list = link == Some(Link::List);
-        let Some(link) = link else { continue };
+        let Some(link) = link else {
+            end = index;
+            continue;
+        };
         if link != Link::List && second.figure.hedge == Some(Hedge::UpTo) {
             second.figure.hedge = None;
         }
-        let shared = dates(line, first, second, link) || amounts(first, second, link);
-        first.figure.is_in_series |= shared;
-        second.figure.is_in_series |= shared;
+        dates(line, first, second, link);
+        if are_amounts(&first.figure, &second.figure, link) {
+            amounts(first, second, link);
+            (first.figure.is_in_series, second.figure.is_in_series) = (true, true);
+        }
+        later_days(line, &mut found[index - 1..end]);
     }
-    // `May 3, 4 and 5` runs the other way.
-    for index in 1..found.len() {
-        let [first, second] = &mut found[index - 1..=index] else { continue };
-        let link = link(line, first, second, false)
-            .filter(|_| line.language.month_first && !line.is_content(second.to) || line.touches(second.from));
-        if let (Some(_), Kind::Day { .. }, Some(day @ ..=31)) = (link, first.figure.kind, second.figure.plain())
-            && matches!(second.figure.kind, Kind::Amount | Kind::Ordinal)
-            && first.figure.value < day.into()
-        {
+}
+
+/// The month of `May 3, 4 and 5` travels the other way.
+fn later_days(line: &Line, series: &mut [Found]) {
+    let end = series.last().map_or(0, |last| last.to);
+    for index in 1..series.len() {
+        let [first, second] = &mut series[index - 1..=index] else { continue };
+        let (Kind::Day { .. }, Kind::Amount | Kind::Ordinal, Some(day @ ..=31)) =
+            (first.figure.kind, second.figure.kind, second.figure.plain())
+        else {
+            return;
+        };
+        // `On May 3, 4 or 5 people came`.
+        let counts = line.is_content(if line.is_sign(first.to, ',') { end } else { second.to });
+        if first.figure.value < day.into() && (line.language.month_first && !counts || line.touches(second.from)) {
             second.figure.kind = first.figure.kind;
         }
     }
@@ -66,14 +78,15 @@ fn link(line: &Line, first: &Found, second: &Found, in_list: bool) -> Option<Lin
     }
 }
 
-fn dates(line: &Line, first: &mut Found, second: &mut Found, link: Link) -> bool {
+fn dates(line: &Line, first: &mut Found, second: &mut Found, link: Link) {
     match (first.figure.kind, second.figure.kind, first.figure.plain(), second.figure.plain()) {
         // `2007-11` ends in 2011.
         (Kind::Year { .. }, Kind::Amount, Some(year), Some(end @ ..100))
             if link == Link::Dash && line.written(second.from).len() == 2 =>
         {
-            let end = year / 100 * 100 + end + if end <= year % 100 { 100 } else { 0 };
-            if end - year < 50 {
+            let (century, is_same_century) = (year / 100 * 100, end > year % 100);
+            let end = century + end + if is_same_century { 0 } else { 100 };
+            if is_same_century || end - year < 50 {
                 second.figure = Figure::new(end.into(), Kind::Year { certain: true }, Form::Digits);
             } else {
                 // A month, as in `2019-05`.
@@ -88,50 +101,55 @@ fn dates(line: &Line, first: &mut Found, second: &mut Found, link: Link) -> bool
             *first = Found { figure: Figure { kind: second.figure.kind, ..first.figure }, ..*first }
                 .or((link == Link::List).then_some(first.figure));
         }
-        (Kind::Amount, Kind::Time { .. }, Some(hour @ 1..=24), _) if link != Link::List => {
-            let time = Figure::new((hour % 24 * 60).into(), Kind::Time { certain: hour > 12 }, first.figure.form);
-            *first = Found { figure: time, ..*first }.or(Some(first.figure));
+        (Kind::Amount, Kind::Time { .. }, ..) if link != Link::List => {
+            if let Some(time) = hour(first.figure) {
+                *first = Found { figure: time, ..*first }.or(Some(first.figure));
+            }
         }
-        (Kind::Year { .. }, Kind::Year { .. }, ..) => {}
-        _ => return false,
+        _ => {}
     }
-    true
 }
 
-fn amounts(first: &mut Found, second: &mut Found, link: Link) -> bool {
-    let (own, other) = (first.figure, second.figure);
+/// The `9` of `9 to 11 am`.
+fn hour(figure: Figure) -> Option<Figure> {
+    calendar::time_of_day(figure.plain().filter(|_| figure.form != Form::Implied)?, 0, HalfDay::Unsaid)
+}
+
+fn are_amounts(own: &Figure, other: &Figure, link: Link) -> bool {
+    // `from 1500 to 2500 metres` begins with no year.
     let is_amount = own.kind == Kind::Amount
         || own.kind == Kind::Year { certain: false }
             && link != Link::List
             && other.unit.is_some()
             && other.scale == 0
             && own.value < other.value;
-    if !is_amount || other.kind != Kind::Amount || own.form == Form::Implied || other.form == Form::Implied {
-        return false;
+    is_amount && other.kind == Kind::Amount && own.form != Form::Implied && other.form != Form::Implied
+}
+
+fn amounts(first: &mut Found, second: &mut Found, link: Link) {
+    let (own, other) = (first.figure, second.figure);
+    if own.unit.is_some() && own.dimension() != Some(Dimension::Money) {
+        return;
     }
-    let is_money = own.dimension() == Some(Dimension::Money);
-    if is_money && other.unit.is_none() && link != Link::List && own.value <= other.value {
-        second.figure.unit = own.unit;
+    if link != Link::List && own.value <= other.value {
+        second.figure.unit = other.unit.or(own.unit);
     }
-    if own.unit.is_some() && !is_money {
-        return own.unit == other.unit;
-    }
-    first.figure = inherited(own, other, link);
+    first.figure = inherited(own, other);
     if first.figure.unit != own.unit || first.figure.scale != own.scale {
+        // `5 to 10 pounds` and `de 14 a 16 h` have two readings at both ends.
+        let likewise =
+            second.alternative.filter(|other| other.form != Form::Implied).and_then(|other| match other.kind {
+                Kind::Time { .. } => hour(own),
+                _ => Some(inherited(own, other)),
+            });
         let keeps_own = link == Link::List || first.figure.value > other.value;
-        first.alternative = second.alternative.map(|other| inherited(own, other, link)).or(keeps_own.then_some(own));
+        first.alternative = likewise.or(keeps_own.then_some(own));
     }
-    true
 }
 
 /// `own` with the unit of `other`, and its scale if that makes sense.
-fn inherited(own: Figure, other: Figure, link: Link) -> Figure {
-    let scaled = own.scaled(other.scale).filter(|scaled| own.scale == 0 && scaled.value <= other.value);
+fn inherited(own: Figure, other: Figure) -> Figure {
     // `from 10 to 5 million` falls, but `from 900 to 2 million` rises.
-    let falling = own.scaled(other.scale).filter(|it| own.scale == 0 && it.magnitude() < 10.0 * other.magnitude());
-    Figure {
-        kind: Kind::Amount,
-        unit: own.unit.or(other.unit),
-        ..scaled.or(falling.filter(|_| link == Link::Range)).unwrap_or(own)
-    }
+    let scaled = own.scaled(other.scale).filter(|it| own.scale == 0 && it.magnitude() < 10.0 * other.magnitude());
+    Figure { kind: Kind::Amount, unit: own.unit.or(other.unit), ..scaled.unwrap_or(own) }
 }
