@@ -3,18 +3,23 @@
 mod citing;
 mod compounds;
 mod conversions;
+mod dates;
 mod derived;
 mod exemptions;
 mod findings;
 mod formats;
 mod headline;
 mod kinds;
+mod labels;
+mod marked;
 mod matching;
+mod names;
 mod properties;
 mod rounding;
 mod series;
 mod spellings;
 mod tables;
+mod times;
 
 use std::sync::Arc;
 

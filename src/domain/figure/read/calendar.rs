@@ -8,7 +8,7 @@ use super::line::{Line, pick};
 use super::{Found, periods};
 use crate::domain::figure::language::{HalfDay, Meaning};
 use crate::domain::figure::token::Gap;
-use crate::domain::figure::unit::{HOUR, MINUTE, SECOND, YEAR};
+use crate::domain::figure::unit::{HOUR, MINUTE, PERCENT, SECOND, YEAR};
 
 pub const YEARS: std::ops::RangeInclusive<u32> = 1000..=2199;
 
@@ -83,11 +83,11 @@ pub fn time(line: &Line, at: usize) -> Option<Found> {
         (minute, at + if line.joined(at + 3, ':').is_some() { 5 } else { 3 })
     } else if let Some((minute, 2)) = line.joined(at + 1, '.') {
         // `a las 20.30`, where a point marks no decimals.
+        let measure =
+            pick!(Meaning::Unit(_) | Meaning::Currency(_) | Meaning::Scale(_) | Meaning::ScaleLetter(_) => ());
         let is_announced = line.language.decimal_mark == ','
             && line.before(at, Meaning::At).is_some()
-            && (line.after(at + 3, Meaning::Unit(&HOUR)).is_some()
-                || !line.is_in_table(at + 3)
-                || line.after(at + 3, Meaning::Function).is_some());
+            && (line.after(at + 3, Meaning::Unit(&HOUR)).is_some() || line.find_next(at + 3, measure).is_none());
         (minute, (is_announced || clock(line, at + 3).is_some()).then_some(at + 3)?)
     } else if let ("h", Some((minute, 2))) = (line.written(at + 1), line.digits(at + 2)) {
         (minute, Some(at + 3).filter(|_| line.gap(at + 2) != Gap::Break)?)
@@ -98,9 +98,10 @@ pub fn time(line: &Line, at: usize) -> Option<Found> {
         end = line.after(end, Meaning::Unit(&HOUR)).unwrap_or(end);
     }
     let (half, end) = clock(line, end).unwrap_or((HalfDay::Unsaid, end));
+    let time = time_of_day(hour, minute, half_of(line, at, half))?;
     // `1h30` is as often a length of time.
     let length = Figure { unit: Some(&MINUTE), ..whole(hour * 60 + minute, Kind::Amount) };
-    Some(Found::new(time_of_day(hour, minute, half)?, at, end).or((line.written(at + 1) == "h").then_some(length)))
+    Some(Found::new(time, at, end).or((line.written(at + 1) == "h").then_some(length)))
 }
 
 /// `1:23.456` on a stopwatch, and `2:14:04` unless it has two digits of hours or a half of the day.
@@ -124,6 +125,11 @@ fn clock(line: &Line, at: usize) -> Option<(HalfDay, usize)> {
     line.find_next(at, pick!(Meaning::Clock(half) => half))
 }
 
+/// Only the 24-hour clock pads an hour with a zero and says no more.
+fn half_of(line: &Line, hour: usize, said: HalfDay) -> HalfDay {
+    if said == HalfDay::Unsaid && line.written(hour).starts_with('0') { HalfDay::Morning } else { said }
+}
+
 pub fn time_of_day(hour: u32, minute: u32, half: HalfDay) -> Option<Figure> {
     let certain = half != HalfDay::Unsaid || !(1..=12).contains(&hour);
     let hour = match half {
@@ -137,12 +143,15 @@ pub fn time_of_day(hour: u32, minute: u32, half: HalfDay) -> Option<Figure> {
 /// Reads a bare whole number as an hour, a day, a decade or a year where its neighbours say so. Tokens before `free`
 /// belong to another figure.
 pub fn place(line: &Line, found: Found, free: usize) -> Option<Found> {
-    let value = found.figure.plain()?;
+    // The one of `in May a year ago` is no day.
+    let value = found.figure.plain().filter(|_| found.figure.form != Form::Implied)?;
     let is_cardinal = found.figure.kind == Kind::Amount;
     let placed = |figure: Figure, from, to| Found::new(Figure { form: found.figure.form, ..figure }, from, to);
     if is_cardinal && let Some((half, end)) = clock(line, found.to) {
-        let (hour, minute) = if value > 100 { (value / 100, value % 100) } else { (value, 0) };
-        if let Some(time) = time_of_day(hour, minute, half) {
+        // `0930 GMT`.
+        let has_minutes = matches!(line.digits(found.from), Some((_, 3..)));
+        let (hour, minute) = if has_minutes { (value / 100, value % 100) } else { (value, 0) };
+        if let Some(time) = time_of_day(hour, minute, half_of(line, found.from, half)) {
             return Some(placed(time, found.from, end));
         }
     }
@@ -162,7 +171,8 @@ pub fn place(line: &Line, found: Found, free: usize) -> Option<Found> {
 }
 
 fn is_measured(line: &Line, at: usize) -> bool {
-    line.is_sign(at, '%') || line.find_next(at, pick!(Meaning::Scale(_) => ())).is_some()
+    line.after(at, Meaning::Unit(&PERCENT)).is_some()
+        || line.find_next(at, pick!(Meaning::Scale(_) | Meaning::Group(_) => ())).is_some()
 }
 
 fn month_before(line: &Line, at: usize) -> Option<(u32, usize)> {
@@ -189,7 +199,11 @@ fn decade(line: &Line, found: Found, value: u32) -> Option<Found> {
     }
     let decade = whole(value, Kind::Decade);
     match line.after(found.to, Meaning::DecadeEnding).filter(|_| line.touches(found.to)) {
-        Some(end) => Some(Found::new(decade, found.from, end).or((value < 100).then_some(found.figure))),
+        Some(end) => {
+            // `30s` is as often seconds.
+            let unit = line.find(found.to, pick!(Meaning::Unit(unit) => unit)).map(|(unit, _)| unit);
+            Some(Found::new(decade, found.from, end).or((value < 100).then_some(Figure { unit, ..found.figure })))
+        }
         None if line.before(found.from, Meaning::DecadeBefore).is_some() => {
             Some(Found { figure: decade, ..found }.or(Some(found.figure)))
         }
@@ -210,16 +224,17 @@ pub fn refine(line: &Line, found: Found, free: usize) -> Found {
         return found.or(time_of_day(hour, 30, clock(line, found.to).map_or(HalfDay::Unsaid, |(half, _)| half)));
     }
     let Some(value) = Figure { unit: figure.unit.filter(|_| !is_hours), ..figure }.plain() else { return found };
-    if figure.kind != Kind::Amount {
+    if figure.kind != Kind::Amount || figure.form == Form::Implied {
         return found;
     }
     let is_at = line.before(found.from, Meaning::At).is_some() && (is_hours || !line.is_content(found.to));
     if is_at || (is_hours && line.written(found.to - 1) == "h") {
         return found.or(time_of_day(value, 0, HalfDay::Unsaid).map(|time| Figure { form: figure.form, ..time }));
     }
-    // `en los 90`.
+    // `en los 90`. English has an ending for that, and `of the 90` counts.
     let opens = line
         .before(found.from, Meaning::The)
+        .filter(|_| !line.language.month_first)
         .filter(|&the| line.before(the, Meaning::In).or(line.before(the, Meaning::Of)).is_some());
     if opens.is_some() && !is_hours && value >= 20 && value.is_multiple_of(10) && !line.is_content(found.to) {
         return found.or(Some(whole(value, Kind::Decade)));
@@ -258,10 +273,11 @@ pub fn refine(line: &Line, found: Found, free: usize) -> Found {
     {
         return found.or(Some(whole(century_of(value), Kind::Year { certain: true })));
     }
-    let is_set_off = line.is_sign(before, ',')
+    let is_set_off = value < 120
+        && line.is_sign(before, ',')
         && line.is_capitalised(before.wrapping_sub(1))
         && [',', '.', ')', ';'].iter().any(|&sign| line.is_sign(found.to, sign));
-    if value < 120 && (is_set_off || line.before(found.from, Meaning::Aged).is_some()) {
+    if is_set_off || line.before(found.from, Meaning::Aged).is_some() {
         return Found { figure: Figure { unit: Some(&YEAR), ..figure }, ..found }.or(is_set_off.then_some(figure));
     }
     found

@@ -194,7 +194,7 @@ const HTTP_STATUSES: [u32; 29] = [
 fn mark(line: &Line, found: &Found) -> Option<Mark> {
     let value =
         found.figure.plain().filter(|_| found.figure.kind == Kind::Amount && found.figure.form == Form::Digits)?;
-    let counts = line.is_plural(found.to);
+    let counts = line.is_counted(found.to);
     if HTTP_STATUSES.contains(&value) {
         // `500 errors` may be a count, but nobody counts to 429.
         let is_named_after = line.after(found.to, Meaning::Status).is_some()
@@ -205,5 +205,11 @@ fn mark(line: &Line, found: &Found) -> Option<Mark> {
             .then_some(Mark::Status);
     }
     let label = line.before(found.from, Meaning::Label)?;
-    (value <= 30 && (line.is_capitalised(label) || !counts)).then_some(Mark::Label)
+    let is_label = if line.language.capitalises_nouns {
+        // In `zum Beispiel 25 Häuser` the capital that tells is the second.
+        label == 0 || line.gap(found.to) == Gap::Break || !line.is_capitalised(found.to)
+    } else {
+        line.is_capitalised(label) || !counts
+    };
+    (value <= 30 && is_label).then_some(Mark::Label)
 }

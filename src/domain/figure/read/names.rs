@@ -23,29 +23,23 @@ pub fn read(line: &Line, at: usize, amount: Option<&Found>, free: usize) -> Opti
     let from = start(line, at, free);
     let is_named =
         line.before(at - usize::from(line.is_sign(before, '-') && line.touches(at)), Meaning::Naming).is_some();
-    let is_prefixed =
-        from < at && amount.from == at && !matches!(amount.figure.kind, Kind::Time { .. } | Kind::Day { .. }) && {
-            let is_year = matches!(amount.figure.kind, Kind::Year { .. } | Kind::Decade);
-            let word = if line.is(before, Class::Word) { before } else { before - usize::from(before > from) };
-            match line.written(before) {
-                "#" => true,
-                _ if is_named => true,
-                _ if word == before => {
-                    !is_plain_word(word)
-                        && (is_bare || line.touches(amount.to - 1) && line.is(amount.to - 1, Class::Word))
-                }
-                _ => {
-                    is_bare
-                        && line.is_capitalised(word)
-                        && !(is_year && line.written(word).chars().any(char::is_lowercase))
-                }
-            }
-        };
+    let is_dated = matches!(amount.figure.kind, Kind::Time { .. } | Kind::Day { .. });
+    let has_prefix = || {
+        if line.is(before, Class::Word) || line.is_sign(before, '#') {
+            let ends_in_letters = line.touches(amount.to - 1) && line.is(amount.to - 1, Class::Word);
+            return !is_plain_word(before) && (is_bare || ends_in_letters);
+        }
+        // Across a hyphen: `F-35`, but not `top-10` or `Mid-2019`.
+        let is_year = matches!(amount.figure.kind, Kind::Year { .. } | Kind::Decade);
+        let word = before - 1;
+        is_bare && line.is_capitalised(word) && !(is_year && line.written(word).chars().any(char::is_lowercase))
+    };
+    let is_prefixed = from < at && amount.from == at && !is_dated && (is_named || has_prefix());
     let is_suffixed = line.touches(amount.to)
         && line.is(amount.to, Class::Word)
         && is_bare
         && amount.figure.kind != Kind::Ordinal
-        && !matches!(amount.figure.kind, Kind::Time { .. } | Kind::Day { .. })
+        && !is_dated
         && !is_plain_word(amount.to);
     if is_prefixed || is_suffixed {
         return Some(whole(line, from, at));
@@ -66,7 +60,7 @@ fn counts_something(line: &Line, amount: &Found) -> bool {
     let is_identifier = line.written(amount.from - 1).chars().all(|c| !c.is_lowercase());
     let is_large =
         matches!(amount.figure.form, Form::Grouped(_)) || amount.figure.plain().is_some_and(|value| value > 30);
-    !is_identifier && is_large && line.is_plural(amount.to)
+    !is_identifier && is_large && line.is_counted(amount.to)
 }
 
 /// A capital before a number is not enough: the number must be small, and count nothing that follows.
@@ -80,6 +74,8 @@ fn follows_proper_name(line: &Line, amount: &Found) -> bool {
     let is_inside_sentence = first.is_some_and(|first| {
         line.is(first.wrapping_sub(1), Class::Word)
             && line.before(first, Meaning::In).is_none()
+            // `Spain won 12 and France 15`.
+            && line.before(first, Meaning::And).is_none()
             && !line.is_capitalised(first - 1)
     });
     let is_small = amount.figure.magnitude() < 30.0 && !line.written(amount.from + 1).starts_with(',')
