@@ -9,7 +9,7 @@ use sqlx::query::Query;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Postgres, Row};
 
-use super::column::named;
+use super::column::{column, named};
 use crate::domain::finding::Check;
 use crate::domain::lifecycle::{Hold, Standing, State};
 
@@ -128,6 +128,13 @@ pub async fn claim_drafts(
          RETURNING split_part(name, ':', 2)::bigint",
     );
     Ok(claim.bind(holder).bind(term.as_secs_f64()).bind(slugs).bind(after).bind(limit).fetch_all(conn).await?)
+}
+
+/// Gives up `holder`'s claims on these revisions.
+pub async fn unclaim(conn: &mut PgConnection, holder: i64, revisions: &[i64]) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM leases WHERE holder = $1 AND name = ANY ($2)");
+    delete.bind(holder).bind(column(revisions, |id| format!("revision:{id}"))).execute(conn).await?;
+    Ok(())
 }
 
 /// Those of `standings` that have not moved since they were read.

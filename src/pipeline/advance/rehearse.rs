@@ -44,9 +44,8 @@ pub async fn rehearse(site: &Site) -> Result<Rehearsal> {
     let mut days = column(&stored, |standing| site.calendar.date(standing.submitted_at));
     drafts.extend(offers.iter().flatten().flat_map(|offer| offer.draft.clone()));
     days.resize(drafts.len(), site.calendar.date(site.clock.now()));
-    let examined = pass.examine(&drafts, &days).await;
     let mut by_content: HashMap<_, (Draft, Vec<Outcome>)> = HashMap::new();
-    for (draft, examined) in drafts.into_iter().zip(examined) {
+    for (draft, examined) in pass.examiner.clone().examine(drafts, days).await {
         by_content
             .entry((draft.article.slug.clone(), hex::encode(draft.sha256())))
             .or_insert((draft, examined.outcomes));

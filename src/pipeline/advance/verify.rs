@@ -5,13 +5,14 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use anyhow::Result;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Pass;
 use super::decisions::{Decisions, Wait};
 use crate::domain::article::Draft;
 use crate::domain::check;
 use crate::domain::figure::Source;
-use crate::domain::finding::{Check, Outcome};
+use crate::domain::finding::Outcome;
 use crate::domain::lifecycle::{Standing, State};
 use crate::domain::source::Fetched;
 use crate::pipeline::authorship::{self, Subject};
@@ -27,6 +28,14 @@ const CLAIM: Duration = Duration::from_hours(1);
 
 /// The snapshot stored in this pass for each citation, and the reading that it came from.
 type Kept = HashMap<String, (Weak<Source>, i64)>;
+
+/// A chunk of drafts that this worker is judging.
+struct Claim {
+    standings: Vec<Standing>,
+    /// The next chunk begins after this revision.
+    last: i64,
+    examining: AbortOnDropHandle<Vec<(Draft, Examined)>>,
+}
 
 /// A draft, and what the text checks said of it.
 pub(super) struct Judged {
@@ -45,46 +54,45 @@ impl Pass<'_> {
     ) -> Result<()> {
         let waiting = standings::counts(&mut *self.site.conn().await?).await?[&State::Draft];
         watcher.stage("checking", slugs.map_or(waiting as usize, <[_]>::len));
-        let (mut after, mut kept) = (0, Kept::new());
-        loop {
-            let mut conn = self.site.conn().await?;
-            let claimed = standings::claim_drafts(&mut conn, holder.id, CLAIM, slugs, after, chunk::ROWS).await?;
-            let claimed = chunk::fit(standings::of_revisions(&mut conn, &claimed).await?, |standing| standing.size);
-            let Some(last) = claimed.last() else { return Ok(()) };
-            after = last.revision;
-            let claimed: Vec<_> = claimed.into_iter().filter(|standing| standing.state == State::Draft).collect();
-            let drafts = revisions::drafts(&mut conn, &column(&claimed, |standing| standing.revision)).await?;
-            drop(conn);
-
-            self.recall_snapshots(&drafts, &kept).await?;
-            let days = column(&claimed, |standing| self.site.calendar.date(standing.submitted_at));
-            let examined = self.examine(&drafts, &days).await;
-            let snapshots = self.keep_snapshots(&examined, &mut kept).await?;
-            let judged = claimed.into_iter().zip(drafts).zip(examined).zip(snapshots);
-            let judged = judged.map(|(((standing, draft), examined), snapshots)| Judged {
+        let mut kept = Kept::new();
+        let mut next = self.claim(slugs, holder, 0, &kept).await;
+        while let Some(claim) = next? {
+            // The cores judge the next chunk while the database records this one.
+            next = self.claim(slugs, holder, claim.last, &kept).await;
+            let examined = claim.examining.await?;
+            let snapshots = self.keep_snapshots(&column(&examined, |(_, examined)| examined), &mut kept).await?;
+            let judged = claim.standings.into_iter().zip(examined).zip(snapshots);
+            let judged = Vec::from_iter(judged.map(|((standing, (draft, examined)), snapshots)| Judged {
                 standing,
                 draft,
                 outcomes: examined.outcomes,
                 snapshots,
-            });
-            let judged: Vec<_> = judged.collect();
-            let count = judged.len();
+            }));
+            let revisions = column(&judged, |judged| judged.standing.revision);
 
             let mut turn = self.site.turn().await?;
             self.settle(&mut turn, judged).await?;
             turn.commit().await?;
-            holder.release().await?;
-            watcher.advanced(count);
+            standings::unclaim(&mut *self.site.conn().await?, holder.id, &revisions).await?;
+            watcher.advanced(revisions.len());
         }
+        holder.release().await
     }
 
-    pub(super) async fn examine(&self, drafts: &[Draft], days: &[chrono::NaiveDate]) -> Vec<Examined> {
-        let articles: Vec<_> = drafts.iter().map(|draft| &draft.article).zip(days.iter().copied()).collect();
-        let mut examined = self.examiner.examine(&articles, &Check::TEXT).await;
-        for (examined, draft) in examined.iter_mut().zip(drafts) {
-            check::require_images(&mut examined.outcomes, &draft.article, &column(&draft.images, |image| &image.path));
-        }
-        examined
+    /// Claims the next chunk of drafts, if there is one, and sets the text checks going on it.
+    async fn claim(&self, slugs: Option<&[String]>, holder: &Holder, after: i64, kept: &Kept) -> Result<Option<Claim>> {
+        let mut conn = self.site.conn().await?;
+        let claimed = standings::claim_drafts(&mut conn, holder.id, CLAIM, slugs, after, chunk::ROWS).await?;
+        let mut standings = chunk::fit(standings::of_revisions(&mut conn, &claimed).await?, |standing| standing.size);
+        let Some(last) = standings.last().map(|last| last.revision) else { return Ok(None) };
+        standings.retain(|standing| standing.state == State::Draft);
+        let drafts = revisions::drafts(&mut conn, &column(&standings, |standing| standing.revision)).await?;
+        drop(conn);
+
+        self.recall_snapshots(&drafts, kept).await?;
+        let days = column(&standings, |standing| self.site.calendar.date(standing.submitted_at));
+        let examining = AbortOnDropHandle::new(tokio::spawn(self.examiner.clone().examine(drafts, days)));
+        Ok(Some(Claim { standings, last, examining }))
     }
 
     /// Adds waivers and the model check to the text checks, and moves each draft accordingly.
@@ -131,7 +139,7 @@ impl Pass<'_> {
     }
 
     /// Stores each reading once, and returns the ids that each article's citations have.
-    async fn keep_snapshots(&self, examined: &[Examined], kept: &mut Kept) -> Result<Vec<Vec<i64>>> {
+    async fn keep_snapshots(&self, examined: &[&Examined], kept: &mut Kept) -> Result<Vec<Vec<i64>>> {
         let is_kept = |target: &String, source: &Arc<Source>| {
             kept.get(target).is_some_and(|(seen, _)| seen.as_ptr() == Arc::as_ptr(source))
         };

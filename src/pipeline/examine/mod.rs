@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use self::shelf::Shelf;
 use crate::clock::Clock;
 use crate::config::Settings;
-use crate::domain::article::Article;
+use crate::domain::article::{Article, Draft};
 use crate::domain::check::citation::Citation;
 use crate::domain::check::{self, Rules, links};
 use crate::domain::figure::{Cited, Source};
@@ -23,6 +23,7 @@ use crate::domain::source::{Fetched, Snapshot};
 use crate::domain::stop::Stop;
 use crate::drafts::{self, Refusal};
 use crate::fetch::{self, Fetcher, not_evidence, on_cores, unavailable};
+use crate::store::column::column;
 
 /// Enough articles to keep the network and every core busy while some wait for a slow host.
 pub const ARTICLES_AT_ONCE: usize = 64;
@@ -40,7 +41,6 @@ pub fn rules(settings: &Settings) -> Rules {
 
 #[derive(Clone, Debug)]
 pub struct Examined {
-    /// Without the images' part of `markup`, which [`check::require_images`] adds.
     pub outcomes: Vec<Outcome>,
     pub cited: Vec<Cited>,
 }
@@ -80,18 +80,24 @@ impl Examiner {
         }
     }
 
-    /// Examines each article as of its day, and answers in the same order.
-    pub async fn examine(&self, articles: &[(&Article, NaiveDate)], checks: &[Check]) -> Vec<Examined> {
-        let each = |index: usize| async move {
-            let (article, today) = articles[index];
-            (index, self.examine_one(Arc::new(article.clone()), today, checks).await)
+    /// Runs every text check on each draft, as of its day, and answers in the same order.
+    pub async fn examine(self, drafts: Vec<Draft>, days: Vec<NaiveDate>) -> Vec<(Draft, Examined)> {
+        let examiner = &self;
+        let each = |(index, (Draft { article, images }, today))| async move {
+            let article = Arc::new(article);
+            let mut examined = examiner.examine_one(article.clone(), today, &Check::TEXT).await;
+            check::require_images(&mut examined.outcomes, &article, &column(&images, |image| &image.path));
+            (index, (Draft { article: Arc::unwrap_or_clone(article), images }, examined))
         };
-        let mut examined: Vec<_> =
-            stream::iter(0..articles.len()).map(each).buffer_unordered(ARTICLES_AT_ONCE).collect().await;
-        examined.sort_unstable_by_key(|(index, _)| *index);
+        let numbered = drafts.into_iter().zip(days).enumerate();
+        let mut examined: Vec<(usize, _)> =
+            stream::iter(numbered).map(each).buffer_unordered(ARTICLES_AT_ONCE).collect().await;
+        examined.sort_by_cached_key(|(index, _)| *index);
         examined.into_iter().map(|(_, examined)| examined).collect()
     }
 
+    /// Leaves the images' part of `markup` to [`check::require_images`].
+    ///
     /// Nothing is fetched for an article that holds a secret, or when no check needs the sources.
     pub async fn examine_one(&self, article: Arc<Article>, today: NaiveDate, checks: &[Check]) -> Examined {
         let (first, rest): (Vec<Check>, Vec<Check>) = checks.iter().partition(|check| **check == Check::Secrets);
