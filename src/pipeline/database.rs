@@ -4,10 +4,11 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{Server, Site};
 use crate::config::Settings;
+use crate::domain::stop::Stop;
 use crate::store::backup;
 use crate::store::cluster::Cluster;
 use crate::store::database::Database;
@@ -18,6 +19,13 @@ pub async fn stop(settings: Settings) -> Result<bool> {
 }
 
 pub async fn back_up(site: &Site, file: &Path) -> Result<()> {
+    if site.settings.site.would_expose(&site.settings, &std::path::absolute(file)?)? {
+        bail!(Stop::Refused(format!(
+            "{} would go out with the site, and a backup holds drafts with any secrets that they had; write it outside \
+             the site's folder",
+            file.display()
+        )));
+    }
     backup::back_up(&site.database, file).await
 }
 

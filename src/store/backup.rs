@@ -51,8 +51,8 @@ pub async fn back_up(database: &Database, file: &Path) -> Result<()> {
 pub async fn restore(database: &Database, file: &Path, actor: &str) -> Result<()> {
     let mut conn = database.acquire().await?;
     let schema = schema(&mut conn).await?;
-    let has_articles = sqlx::query_scalar("SELECT EXISTS (SELECT FROM revisions)").fetch_one(&mut *conn).await;
-    if has_articles.unwrap_or(false) {
+    let has_tables = sqlx::query_scalar("SELECT to_regclass('revisions') IS NOT NULL").fetch_one(&mut *conn).await?;
+    if has_tables && sqlx::query_scalar("SELECT EXISTS (SELECT FROM revisions)").fetch_one(&mut *conn).await? {
         bail!(Stop::Refused(
             "this database holds articles, and nothing is overwritten; run `copydesk db stop` and move .copydesk/postgres \
              away, or name an empty database in COPYDESK_DATABASE_URL"

@@ -15,10 +15,7 @@ impl SiteSettings {
     /// Each way in which the generator would render, or git would push, what must stay here, with the repair.
     pub fn exposure(&self, settings: &Settings) -> Result<Vec<String>> {
         let root = &settings.root;
-        let found = match self.generator {
-            Generator::None => Found::recognise(root)?,
-            named => Found::read(root, named)?,
-        };
+        let found = self.found(root)?;
         let unpushed = [&*self.inbox, &self.quarantine, Path::new(PRIVATE_FOLDER)];
         let mut faults = Vec::new();
         if found.generator != self.generator {
@@ -41,14 +38,28 @@ impl SiteSettings {
                 ));
             }
         }
-        let deploys = |to: &Destination| matches!(to, Destination::Folder(folder) if folder.deploy.is_some());
-        let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
-        if in_repository && (found.generator != Generator::None || settings.destinations.iter().any(deploys)) {
+        if is_deployed_by_git(settings, &found) {
             for folder in unpushed {
                 faults.extend(pushing(root, folder)?);
             }
         }
         Ok(faults)
+    }
+
+    /// Whether the generator would copy, or git would push, a file that was written at `path`.
+    pub fn would_expose(&self, settings: &Settings, path: &Path) -> Result<bool> {
+        let (root, found) = (&settings.root, self.found(&settings.root)?);
+        let (top, place) = (resolved(root, Path::new("")), resolved(root, path));
+        let path = place.strip_prefix(top).unwrap_or(&place);
+        Ok(self.rendering(root, &found, path).is_some()
+            || is_deployed_by_git(settings, &found) && pushing(root, path)?.is_some())
+    }
+
+    fn found(&self, root: &Path) -> Result<Found> {
+        match self.generator {
+            Generator::None => Found::recognise(root),
+            named => Found::read(root, named),
+        }
     }
 
     fn rendering(&self, root: &Path, found: &Found, path: &Path) -> Option<String> {
@@ -83,6 +94,12 @@ impl SiteSettings {
             _ => None,
         }
     }
+}
+
+fn is_deployed_by_git(settings: &Settings, found: &Found) -> bool {
+    let deploys = |to: &Destination| matches!(to, Destination::Folder(folder) if folder.deploy.is_some());
+    let in_repository = settings.root.ancestors().any(|folder| folder.join(".git").exists());
+    in_repository && (found.generator != Generator::None || settings.destinations.iter().any(deploys))
 }
 
 /// Where a path really leads, whether or not its last parts exist yet.

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use copydesk::domain::lifecycle::State;
 
 use crate::harness::postgres::{self, Janitor};
-use crate::harness::{Desk, Ran, article, article_saying, copydesk};
+use crate::harness::{Desk, Ran, article, article_saying, command_in, copydesk};
 
 async fn with_own_database() -> Desk {
     let mut desk = Desk::open().await;
@@ -84,4 +84,31 @@ async fn a_backup_of_another_schema_is_refused_by_name() {
         .await
         .exits(2)
         .says("holds no site in the schema");
+}
+
+#[tokio::test]
+async fn a_backup_is_not_written_where_it_would_go_out_with_the_site() {
+    let desk = Desk::with("site.generator = 'jekyll'").await;
+    desk.run(&["db", "backup", "site.dump"]).await.exits(1).says("would go out with the site");
+
+    desk.configure("site.generator = 'hugo'");
+    desk.write(".gitignore", "/backups/\n");
+    desk.write("backups/older.dump", "");
+    Ran::of(&mut command_in(desk.root(), "git", &["init", "-q"])).await.exits(0);
+    for file in ["site.dump", "static/site.dump"] {
+        desk.run(&["db", "backup", file]).await.exits(1).says("would go out with the site");
+        assert!(!desk.path(file).exists());
+    }
+    desk.run(&["db", "backup", "backups/site.dump"]).await.exits(0);
+}
+
+#[tokio::test]
+async fn nothing_is_restored_over_articles_that_cannot_be_counted() {
+    let desk = Desk::open().await;
+    desk.run(&["db", "backup", "site.dump"]).await.exits(0);
+    desk.submit("story", &article("story")).await;
+    sqlx::raw_sql("REVOKE SELECT ON revisions FROM CURRENT_USER").execute(&mut desk.sql().await).await.unwrap();
+    desk.run(&["db", "restore", "site.dump"]).await.exits(4).says("permission denied");
+    sqlx::raw_sql("GRANT SELECT ON revisions TO CURRENT_USER").execute(&mut desk.sql().await).await.unwrap();
+    assert_eq!(desk.state("story").await, State::Draft);
 }
