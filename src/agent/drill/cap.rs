@@ -40,7 +40,7 @@ pub(super) async fn try_it(scratch: &Scratch) -> Seen {
             // Only loopback is spoken to, so loading the system's certificates would be time lost.
             let client = crate::http::client_builder().tls_certs_only([]).no_proxy().build()?;
             for (name, task) in &site.settings.tasks {
-                let cap = task.day_caps().calls.context("there is no cap on calls")?;
+                let cap = task.day_caps_without_runs().calls.context("there is no cap on calls")?;
                 drills::spend_calls(&mut *site.conn().await?, name, site.calendar.date(site.clock.now()), cap).await?;
                 let terms = Terms::new(Kind::Agent, name).granting(&site.settings, &[], &[])?;
                 let token = tokens::create(&site, &terms, "drill").await?.secret;

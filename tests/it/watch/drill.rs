@@ -18,7 +18,8 @@ async fn fully_braked() -> (Desk, MockServer) {
     let settings = format!(
         "approval.required = true\nquota = {{ weekly_limit = 100000, daily_limit = 1 }}\nsources.allow_hosts = []\n\
          notify.webhook = '{url}'\nannounce.command = ['touch', 'announced']\n\
-         tasks.weekly = {{ models = ['pluma-2'], per_day = {{ usd = 2, calls = 7 }} }}\nproviders.anthropic.base_url = '{url}'"
+         tasks.weekly = {{ models = ['pluma-2'], per_day = {{ usd = 2, calls = 7 }} }}\n\
+         tasks.daily.per_run.calls = 3000\nproviders.anthropic.base_url = '{url}'"
     );
     (Desk::with(&settings).await, outside)
 }
