@@ -71,6 +71,7 @@ impl Site {
     /// Waits for the turn to change states. Nothing slow may happen before [`Turn::commit`], least of all the network.
     pub async fn turn(&self) -> Result<Turn> {
         let mut tx = Transaction::begin(self.conn().await?, None).await?;
+        self.compare_clocks(&mut tx).await?;
         let last_seen = store::site::lock(&mut tx).await?.last_seen_at;
         // Read after the wait, or a turn that began on Sunday could count a week that has ended.
         let now = self.clock.now();
@@ -117,9 +118,9 @@ impl Site {
     }
 
     /// A clock that has jumped ahead would open next week's quota. Only a second clock can show that.
-    pub(super) async fn compare_clocks(&self) -> Result<()> {
+    async fn compare_clocks(&self, conn: &mut PgConnection) -> Result<()> {
         if self.clock.is_system() && matches!(self.database.server, Server::Outside(_)) {
-            let theirs = store::site::server_time(&mut *self.conn().await?).await?;
+            let theirs = store::site::server_time(conn).await?;
             let ours = self.clock.now();
             if (ours - theirs).abs() > CLOCK_TOLERANCE {
                 let (ours, theirs) = (self.calendar.show(ours), self.calendar.show(theirs));

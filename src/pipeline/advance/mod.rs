@@ -74,7 +74,6 @@ pub(super) async fn decide(
         return Err(Stop::Usage("a revision advances to verified, ready or published".into()).into());
     }
     site.ensure_nothing_is_exposed()?;
-    site.compare_clocks().await?;
     let mut pass = Pass::new(site, scope, progress)?;
     let mut drafts = None;
     // A stale verdict sends its revision back to `draft`, and its slot waits for the new one.

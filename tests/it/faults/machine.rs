@@ -93,6 +93,10 @@ async fn a_clock_that_is_ahead_of_the_database_servers_publishes_nothing() {
         "CREATE FUNCTION clock_timestamp() RETURNS timestamptz RETURN pg_catalog.clock_timestamp() - interval '7 days'";
     sqlx::raw_sql(behind).execute(&mut desk.sql().await).await.unwrap();
     let url = format!("{}%2Cpg_catalog", desk.database_url);
-    Ran::of(desk.command(&["advance"]).env("COPYDESK_DATABASE_URL", url)).await.exits(4).says("the database server's");
-    assert_eq!(desk.state("story").await, State::Draft);
+    let waiting = desk.write("inbox/daily/other.md", article("other"));
+    for command in ["advance", "nightly"] {
+        let ran = Ran::of(desk.command(&[command]).env("COPYDESK_DATABASE_URL", &url)).await;
+        ran.exits(4).says("the database server's");
+    }
+    assert_eq!((desk.state("story").await, waiting.exists()), (State::Draft, true));
 }
