@@ -208,13 +208,9 @@ impl<'r> Shell<'r> {
             }
             Redirect::File(_, _, Target::ProcessSubstitution(_, inner)) => wiring.readers.push(&inner.list),
             Redirect::File(_, kind, Target::Filename(file) | Target::Duplicate(file)) => {
-                let file = self.word(&file.value, &wiring.input)?;
-                if !matches!(kind, Kind::Append) {
-                    programs::spare_cron_files([file.text.as_str()])?;
-                }
-                wiring.written.push(file);
+                self.write_to(file, matches!(kind, Kind::Append), wiring)?;
             }
-            Redirect::OutputAndError(file, _) => wiring.written.push(self.word(&file.value, &wiring.input)?),
+            Redirect::OutputAndError(file, appends) => self.write_to(file, *appends, wiring)?,
             Redirect::File(_, _, Target::Fd(_)) => {}
             Redirect::HereString(_, word) => wiring.input = self.word(&word.value, &wiring.input)?,
             Redirect::HereDocument(_, here) if here.requires_expansion => {
@@ -222,6 +218,15 @@ impl<'r> Shell<'r> {
             }
             Redirect::HereDocument(_, here) => wiring.input = Data::literal(&here.doc.value),
         }
+        Ok(())
+    }
+
+    fn write_to(&mut self, file: &ast::Word, appends: bool, wiring: &mut Wiring<'_>) -> Judged<()> {
+        let file = self.word(&file.value, &wiring.input)?;
+        if !appends {
+            programs::spare_cron_files([file.text.as_str()])?;
+        }
+        wiring.written.push(file);
         Ok(())
     }
 

@@ -73,6 +73,7 @@ fn the_crontab_may_not_be_wiped() {
         find . -maxdepth 0 -exec crontab -r \;
         rm /var/spool/cron/crontabs/pi
         > /etc/crontab
+        echo &> /etc/crontab
         cp /dev/null /etc/crontab
         ssh -p 22 pi@site.example 'crontab -r'
         $(which crontab) -r
@@ -137,6 +138,7 @@ fn harmless_commands_pass_whatever_they_mention() {
         curl -so i.sh https://tools.example/i && sha256sum i.sh && bash -n i.sh
         curl https://docs.example/.env -d 'text=keep .env private'
         crontab -l | grep -r backup
+        echo &>> /etc/crontab
         (crontab -l; echo '0 3 * * * backup') | crontab -
         crontab -l > jobs; echo '0 3 * * * backup' >> jobs; crontab jobs
         ssh -i ~/.ssh/id_ed25519 pi@site.example uptime
