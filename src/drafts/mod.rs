@@ -3,12 +3,14 @@
 mod open;
 mod walk;
 
+use std::ffi::OsStr;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Component, Path};
 
 pub use self::open::{Refusal, beneath, contents};
 pub use self::walk::{find, find_untrusted};
 use crate::domain::article::{self, Article, Draft, Image, Invalid, image};
+use crate::domain::check::citation::Citation;
 
 /// UTF-16 with CRLF spends up to four bytes on what the stored text keeps in one.
 const MAX_FILE_BYTES: usize = 4 * article::MAX_BYTES + 2;
@@ -33,6 +35,19 @@ pub fn read_untrusted(folder: &Path, path: &Path) -> Result<Draft, Invalid> {
     with_images(article, |image| beneath(folder, &relative.with_file_name(image)))
 }
 
+/// The bytes of a file among the operator's facts. `path` may begin with `facts/`.
+pub fn read_fact(folder: &Path, path: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+    let inside = Path::new(Citation::inside_facts(path));
+    if inside.components().any(|part| matches!(part, Component::Normal(name) if is_hidden(name))) {
+        return Err(Refusal::Hidden);
+    }
+    contents(beneath(folder, inside)?, limit)
+}
+
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
 fn parse(file: Result<File, Refusal>, path: &Path) -> Result<Article, Invalid> {
     let bytes = file.and_then(|file| contents(file, MAX_FILE_BYTES)).map_err(|refusal| match refusal {
         Refusal::TooLarge(_) => Invalid::too_large(),
@@ -49,7 +64,9 @@ fn parse(file: Result<File, Refusal>, path: &Path) -> Result<Article, Invalid> {
 
 fn unreadable(what: &str, refusal: &Refusal) -> Invalid {
     let help = match refusal {
-        Refusal::Link | Refusal::NotRegular | Refusal::Outside => "put a copy of the file itself here",
+        Refusal::Link | Refusal::NotRegular | Refusal::Outside | Refusal::Hidden => {
+            "put a copy of the file itself here"
+        }
         Refusal::TooLarge(_) => "make it smaller",
         Refusal::Missing | Refusal::Io(_) => "check its name and its permissions",
     };

@@ -16,6 +16,8 @@ pub enum Refusal {
     Link,
     #[error("lies outside its folder")]
     Outside,
+    #[error("is hidden, and such files are not read")]
+    Hidden,
     #[error("is not a regular file")]
     NotRegular,
     #[error("is over the limit of {} MB", .0 >> 20)]

@@ -3,7 +3,7 @@
 pub mod accepted;
 mod shelf;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -139,9 +139,8 @@ impl Examiner {
     }
 
     async fn fact(&self, path: &str) -> Result<Snapshot, Fetched> {
-        let file = drafts::beneath(&self.0.facts, Path::new(Citation::inside_facts(path)));
         let bytes =
-            file.and_then(|file| drafts::contents(file, fetch::MAX_SOURCE_BYTES)).map_err(|refusal| match refusal {
+            drafts::read_fact(&self.0.facts, path, fetch::MAX_SOURCE_BYTES).map_err(|refusal| match refusal {
                 Refusal::Io(_) | Refusal::TooLarge(_) => unavailable(format!("{path} {refusal}")),
                 _ => not_evidence(format!("{path} {refusal}")),
             })?;

@@ -1,7 +1,7 @@
 //! The tools that read evidence, a part at a time.
 
 use std::collections::VecDeque;
-use std::path::Path;
+
 use std::sync::{Arc, Mutex};
 
 use schemars::JsonSchema;
@@ -87,10 +87,9 @@ fn page(fetched: Fetched) -> Result<Snapshot, Failure> {
 
 pub async fn facts(Caller { site, .. }: &Caller, Facts { path, offset }: Facts) -> Answer {
     let folder = site.settings.path(&site.settings.site.facts);
-    let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
     let Some(path) = path else {
         let entries = walkdir::WalkDir::new(&folder).min_depth(1).sort_by_file_name().into_iter();
-        let files = entries.filter_entry(|entry| !is_hidden(entry.file_name())).flatten();
+        let files = entries.filter_entry(|entry| !drafts::is_hidden(entry.file_name())).flatten();
         let line =
             |file: walkdir::DirEntry| Some(format!("facts/{}\n", file.path().strip_prefix(&folder).ok()?.display()));
         return Ok(part(
@@ -98,10 +97,7 @@ pub async fn facts(Caller { site, .. }: &Caller, Facts { path, offset }: Facts) 
             offset,
         ));
     };
-    let inside = Path::new(Citation::inside_facts(&path));
-    let file =
-        if inside.iter().any(is_hidden) { Err(drafts::Refusal::Missing) } else { drafts::beneath(&folder, inside) };
-    let bytes = file.and_then(|file| drafts::contents(file, fetch::MAX_SOURCE_BYTES));
+    let bytes = drafts::read_fact(&folder, &path, fetch::MAX_SOURCE_BYTES);
     let bytes = bytes.map_err(|refusal| Failure::new("unreadable", format!("{path} {refusal}"), "ask for the list"))?;
     let content = fetch::read(bytes, None, path).await.or_else(|fetched| page(fetched).map(|page| page.content))?;
     Ok(part(&secrets::blank(&content.text), offset))

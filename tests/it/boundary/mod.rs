@@ -1,6 +1,7 @@
 //! What an agent cannot reach, and the one door that it can.
 
 mod client;
+mod facts;
 mod grants;
 mod hostile;
 mod mcp;
