@@ -221,9 +221,10 @@ CREATE TABLE announcements (
     slug text COLLATE "C" PRIMARY KEY,
     -- Set before the command runs, so that it never runs twice.
     begun_at timestamptz,
+    has_ended boolean NOT NULL DEFAULT false,
     trouble text
 );
-CREATE INDEX unsent_announcements ON announcements (slug) WHERE begun_at IS NULL;
+CREATE INDEX unended_announcements ON announcements (begun_at) WHERE NOT has_ended;
 
 -- The copies that copydesk wrote into the quarantine folder.
 CREATE TABLE filings (

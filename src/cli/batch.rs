@@ -183,7 +183,8 @@ impl Tally {
     fn count(&mut self, standing: &Standing) {
         self.published += usize::from(standing.state == State::Published);
         self.quarantined += usize::from(standing.state == State::Quarantined);
-        self.waiting += usize::from(standing.hold.is_some() || standing.in_delivery);
+        // A draft with no hold is being checked by another worker.
+        self.waiting += usize::from(standing.hold.is_some() || standing.in_delivery || standing.state == State::Draft);
     }
 
     fn describe(&self, examined: &BTreeMap<crate::domain::finding::Check, usize>) -> String {

@@ -65,9 +65,15 @@ pub async fn open_at(conn: &mut PgConnection, destination: &str, after: i64, lim
     Ok(query.bind(destination).bind(after).bind(limit).try_map(delivery).fetch_all(conn).await?)
 }
 
-/// Up to `limit` open deliveries at any destination.
+/// Up to `limit` open deliveries that are at none of `destinations`.
+pub async fn open_elsewhere(conn: &mut PgConnection, destinations: &[&str], limit: i64) -> Result<Vec<Delivery>> {
+    let query = deliveries!("WHERE ended_at IS NULL AND destination <> ALL ($1) ORDER BY destination, id LIMIT $2");
+    Ok(query.bind(destinations).bind(limit).try_map(delivery).fetch_all(conn).await?)
+}
+
+/// Up to `limit` open deliveries at any destination: those in trouble first, then the oldest.
 pub async fn open(conn: &mut PgConnection, limit: i64) -> Result<Vec<Delivery>> {
-    let query = deliveries!("WHERE ended_at IS NULL ORDER BY destination, id LIMIT $1");
+    let query = deliveries!("WHERE ended_at IS NULL ORDER BY trouble IS NULL, id LIMIT $1");
     Ok(query.bind(limit).try_map(delivery).fetch_all(conn).await?)
 }
 
@@ -131,13 +137,27 @@ pub async fn queue_announcements(conn: &mut PgConnection, slugs: &[&str]) -> Res
 /// Marks one waiting announcement as begun, and returns its slug. Nobody is ever given it again.
 pub async fn take_announcement(conn: &mut PgConnection, now: DateTime<Utc>) -> Result<Option<String>> {
     let take = sqlx::query_scalar(
-        "UPDATE announcements SET begun_at = $1, trouble = 'it was interrupted'
-         WHERE slug = (SELECT slug FROM announcements WHERE begun_at IS NULL LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING slug",
+        "UPDATE announcements SET begun_at = $1
+         WHERE slug = (SELECT slug FROM announcements WHERE NOT has_ended AND begun_at IS NULL LIMIT 1 FOR UPDATE SKIP LOCKED)
+         RETURNING slug",
     );
     Ok(take.bind(now).fetch_optional(conn).await?)
 }
 
+/// Ends the announcements that were begun before `instant` and never ended, and returns their slugs.
+pub async fn end_interrupted_announcements(conn: &mut PgConnection, instant: DateTime<Utc>) -> Result<Vec<String>> {
+    let end = sqlx::query_scalar(
+        "UPDATE announcements SET has_ended = true, trouble = 'it was interrupted'
+         WHERE NOT has_ended AND begun_at < $1 RETURNING slug",
+    );
+    Ok(end.bind(instant).fetch_all(conn).await?)
+}
+
 pub async fn end_announcement(conn: &mut PgConnection, slug: &str, trouble: Option<&str>) -> Result<()> {
-    sqlx::query("UPDATE announcements SET trouble = $2 WHERE slug = $1").bind(slug).bind(trouble).execute(conn).await?;
+    sqlx::query("UPDATE announcements SET has_ended = true, trouble = $2 WHERE slug = $1")
+        .bind(slug)
+        .bind(trouble)
+        .execute(conn)
+        .await?;
     Ok(())
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::Courier;
 use crate::domain::article::Field;
 use crate::domain::lifecycle::State;
+use crate::domain::stop::Stop;
 use crate::pipeline::gate;
 use crate::publish::command;
 use crate::store::{deliveries, pages, revisions, standings};
@@ -21,6 +22,11 @@ impl Courier<'_> {
         let Some(announce) = &site.settings.announce else { return Ok(()) };
         let first = site.settings.destinations()[0].name();
         let mut conn = site.conn().await?;
+        // One that began more lately may still be running in another process.
+        for slug in deliveries::end_interrupted_announcements(&mut conn, site.clock.now() - TIME_LIMIT).await? {
+            let message = format!("the announcement of `{slug}` was interrupted, and will not be tried again");
+            self.progress.troubles.push(Stop::Unsure(message).into());
+        }
         while gate::quota(site, &mut conn, site.clock.now()).await?.frozen().is_none()
             && let Some(slug) = deliveries::take_announcement(&mut conn, site.clock.now()).await?
         {

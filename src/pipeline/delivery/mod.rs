@@ -67,14 +67,19 @@ impl<'a> Courier<'a> {
 
     /// Works off the open deliveries at each destination, frozen or not: their pages may be up already.
     pub async fn deliver(mut self) -> Result<()> {
-        for outlet in self.site.outlets() {
+        let outlets = self.site.outlets();
+        for outlet in &outlets {
             let (.., newest) = deliveries::backlog(&mut *self.site.conn().await?, outlet.name, 0).await?;
             if newest.is_some() || (self.always_map && outlet.name == FOLDER) {
-                let served = self.serve(&outlet).await.with_context(|| format!("at the destination `{}`", outlet.name));
+                let served = self.serve(outlet).await.with_context(|| format!("at the destination `{}`", outlet.name));
                 self.progress.survive(served);
                 self.holder.release().await?;
             }
         }
+        let names = column(&outlets, |outlet| outlet.name);
+        let stranded = deliveries::open_elsewhere(&mut *self.site.conn().await?, &names, chunk::ROWS).await?;
+        let unnamed = || Stop::Unsure("the settings no longer name that destination; put it back".into()).into();
+        self.give_up(column(&stranded, |delivery| (delivery, unnamed()))).await?;
         self.announce().await
     }
 

@@ -5,3 +5,4 @@ mod chaos;
 mod limits;
 mod machine;
 mod reference;
+mod unfinished;
