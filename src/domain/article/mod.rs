@@ -1,7 +1,7 @@
 //! An article: its front matter, and its body as a reader will see it.
 
 pub mod date;
-mod front_matter;
+pub(super) mod front_matter;
 pub mod image;
 mod parse;
 pub mod prose;

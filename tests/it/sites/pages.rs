@@ -64,6 +64,14 @@ fn a_correction_keeps_the_address_and_the_operators_keys() {
 }
 
 #[test]
+fn a_page_with_json_front_matter_is_read_as_hugo_reads_it() {
+    let page = draft("{\n  \"title\": \"Tides\",\n  \"url\":\"/sea/\",\n  \"tags\": [\"a\"]\n}\n\nText.").article;
+    assert_eq!((&*page.title.value, page.body.of(&page.text).trim()), ("Tides", "Text."));
+    assert_eq!(layout("generator = 'hugo'").adopt(&page, "content/posts/tides.md").url_path, "sea/");
+    assert!(Article::parse("{\"title\": \"Tides\", \"body\": \"Text.\"}\n", "tides").is_err());
+}
+
+#[test]
 fn only_listed_and_well_formed_shortcodes_pass() {
     let faults = |generator: &str, body: &str| {
         let settings = settings(&format!("generator = '{generator}'"));
@@ -95,6 +103,9 @@ fn a_pattern_with_an_unknown_token_or_no_name_is_a_settings_error() {
 fn a_quarantined_copy_is_marked_once_and_reads_as_the_same_article() {
     let texts = [
         "# T\n\nA.",
+        "---yaml\ntitle: T\n...\nA.",
+        "  ---\n  title: T\n  draft: false\n  ---\nA.",
+        "{\n\t\"title\": \"T\",\n\t\"draft\": false\n}\n\nA.",
         "---\ntitle: T\nDraft: false\nrobots:\n  - all\n---\nA.",
         "+++\ntitle = 'T'\n[x]\ny = 1\n+++\nA.",
     ];

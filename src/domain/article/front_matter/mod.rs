@@ -1,10 +1,11 @@
-//! Front matter, YAML or TOML, as one tree that keeps each value's spelling and place.
+//! Front matter, YAML, TOML or JSON, as one tree that keeps each value's spelling and place.
 
 mod toml;
 mod yaml;
 
 use std::collections::BTreeSet;
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::{Field, Invalid};
@@ -42,14 +43,17 @@ pub enum Shape {
 
 impl<'t> FrontMatter<'t> {
     pub fn read(text: &'t str) -> Result<Self, Invalid> {
-        let Some(Fenced { is_toml, inside, end }) = split(text)? else {
+        let Some(Fenced { format, inside, end }) = split(text)? else {
             return Ok(Self { text, entries: Vec::new(), end: 0 });
         };
         if inside.range().len() > MAX_BYTES {
             let message = format!("the front matter is over the limit of {} KB", MAX_BYTES >> 10);
             return Err(Invalid::new(message, "move its text into the body").at(text, inside.start));
         }
-        let mut entries = if is_toml { toml::read(text, inside)? } else { yaml::read(text, inside)? };
+        let mut entries = match format {
+            Format::Toml => toml::read(text, inside)?,
+            Format::Yaml | Format::Json => yaml::read(text, inside)?,
+        };
         let mut seen = BTreeSet::new();
         for Entry { key, value } in &mut entries {
             key.value = key.value.trim().to_lowercase();
@@ -134,13 +138,22 @@ impl Node {
     }
 }
 
-struct Fenced {
-    is_toml: bool,
-    inside: Span,
-    end: usize,
+/// Where a text's front matter lies.
+pub struct Fenced {
+    pub format: Format,
+    pub inside: Span,
+    pub end: usize,
 }
 
-fn split(text: &str) -> Result<Option<Fenced>, Invalid> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Yaml,
+    Toml,
+    /// Hugo's, whose braces are its fences.
+    Json,
+}
+
+pub fn split(text: &str) -> Result<Option<Fenced>, Invalid> {
     let open = text.len() - text.trim_start().len();
     let mut lines = text[open..].split_inclusive('\n');
     let first = lines.next().unwrap_or_default();
@@ -151,7 +164,7 @@ fn split(text: &str) -> Result<Option<Fenced>, Invalid> {
             let help = "write YAML between `---` lines, or TOML between `+++` lines";
             return Err(Invalid::new("this kind of front matter is not read", help).at(text, open));
         }
-        _ => return Ok(None),
+        _ => return Ok(json(text, open)),
     };
     // A fence that is indented further than the first belongs to a value.
     let indent = line_at(text, open).len() - first.trim_end_matches('\n').len();
@@ -160,7 +173,7 @@ fn split(text: &str) -> Result<Option<Fenced>, Invalid> {
     for line in lines {
         if closers.contains(&line.trim()) && line.len() - line.trim_start().len() <= indent {
             return Ok(Some(Fenced {
-                is_toml: closers == ["+++"],
+                format: if closers == ["+++"] { Format::Toml } else { Format::Yaml },
                 inside: Span::new(start, at),
                 end: at + line.len(),
             }));
@@ -169,6 +182,15 @@ fn split(text: &str) -> Result<Option<Fenced>, Invalid> {
     }
     let help = format!("end it with a line that holds only `{}`", closers[0]);
     Err(Invalid::new("the front matter that opens here is never closed", help).at(text, open))
+}
+
+/// An object with text after it. One that is the whole file is data, and no article.
+fn json(text: &str, open: usize) -> Option<Fenced> {
+    let rest = Some(&text[open..]).filter(|rest| rest.starts_with('{'))?;
+    let mut objects = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+    objects.next()?.ok()?;
+    let end = open + objects.byte_offset();
+    (!text[end..].trim().is_empty()).then(|| Fenced { format: Format::Json, inside: Span::new(open, end), end })
 }
 
 /// The whole line around `offset`, without its line end.
