@@ -8,7 +8,7 @@ use std::fs::File;
 use std::path::{Component, Path};
 
 pub use self::open::{Refusal, beneath, contents};
-pub use self::walk::{find, find_untrusted};
+pub use self::walk::{find, find_pages, find_untrusted};
 use crate::domain::article::{self, Article, Draft, Image, Invalid, image};
 use crate::domain::check::citation::Citation;
 

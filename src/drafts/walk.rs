@@ -5,12 +5,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::domain::page::{is_markdown, is_page};
 use crate::domain::stop::Stop;
-
-const EXTENSIONS: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
 
 /// The Markdown files in and under `paths`, sorted. A file that is named outright may have any extension.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    find_named(paths, is_markdown)
+}
+
+/// The same, with the other pages that a content folder may hold.
+pub fn find_pages(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    find_named(paths, is_page)
+}
+
+fn find_named(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
         let metadata = path.metadata().map_err(|error| match error.kind() {
@@ -18,7 +26,8 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             _ => Stop::Usage(format!("cannot read {}: {error}", path.display())),
         })?;
         if metadata.is_dir() {
-            walk(path, Trust::Person, &mut found).with_context(|| format!("cannot list {}", path.display()))?;
+            walk(path, Trust::Person, is_wanted, &mut found)
+                .with_context(|| format!("cannot list {}", path.display()))?;
         } else if !name(path).ends_with(".report.txt") {
             found.push(path.clone());
         }
@@ -34,7 +43,8 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 pub fn find_untrusted(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     if folder.exists() {
-        walk(folder, Trust::Agent, &mut found).with_context(|| format!("cannot list {}", folder.display()))?;
+        walk(folder, Trust::Agent, is_markdown, &mut found)
+            .with_context(|| format!("cannot list {}", folder.display()))?;
     }
     found.sort();
     Ok(found)
@@ -47,7 +57,7 @@ enum Trust {
 }
 
 /// Never enters a linked folder. One that cannot be listed is passed on, so it stops no batch and is not missed.
-fn walk(root: &Path, trust: Trust, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
+fn walk(root: &Path, trust: Trust, is_wanted: fn(&Path) -> bool, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
     let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         let entries = match folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>) {
@@ -64,7 +74,7 @@ fn walk(root: &Path, trust: Trust, found: &mut Vec<PathBuf>) -> std::io::Result<
                 _ if is_leftover(&name(&path)) => {}
                 Ok(kind) if kind.is_dir() => folders.push(path),
                 Ok(kind) if kind.is_symlink() && trust == Trust::Agent => found.push(path),
-                _ if is_article(&path) => found.push(path),
+                _ if is_wanted(&path) && !is_a_sections_own(&path) => found.push(path),
                 _ => {}
             }
         }
@@ -82,8 +92,6 @@ fn is_leftover(name: &str) -> bool {
 }
 
 /// `_index.md` and `_index.es.md` describe a section of a Hugo site.
-fn is_article(path: &Path) -> bool {
-    let is_markdown =
-        |extension: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    path.extension().is_some_and(is_markdown) && !name(path).starts_with("_index.")
+fn is_a_sections_own(path: &Path) -> bool {
+    name(path).starts_with("_index.")
 }

@@ -7,7 +7,9 @@ use super::authorship::Evidence;
 use super::review::{self, Person, Seen};
 use super::submit::{Answer, Counter, Offer, Stored, Submission};
 use crate::domain::article::{Article, Draft, Invalid, image};
+use crate::domain::lifecycle::Kind;
 use crate::domain::stop::Stop;
+use crate::drafts;
 use crate::store::revisions;
 
 pub async fn edit(site: &Site, seen: Seen<'_>, text: &str, person: Person<'_>) -> Result<Stored> {
@@ -18,6 +20,10 @@ pub async fn edit(site: &Site, seen: Seen<'_>, text: &str, person: Person<'_>) -
     let mut turn = site.turn().await?;
     let edited = review::newest(site, &mut turn, seen).await?;
     let mut images = revisions::drafts(&mut turn, &[edited.revision]).await?.remove(0).images;
+    if edited.kind == Kind::Import {
+        // An import stores no images, so they still lie beside its file.
+        images = drafts::read(&site.settings.path(&edited.file)).map(|page| page.images).unwrap_or_default();
+    }
     let used: Vec<_> = article.relative_images().filter_map(|link| image::path_of(&link.target)).collect();
     images.retain(|image| used.contains(&image.path));
 

@@ -58,19 +58,21 @@ struct Found {
     file: String,
     /// The file, and under Hugo the rest of its bundle.
     parts: BTreeSet<Part>,
+    /// The address that it had before a person moved its file, if that is another.
+    moved_from: Option<String>,
 }
 
 pub async fn import(site: &Site, paths: &[PathBuf], person: Person<'_>, watcher: &dyn Watcher) -> Result<Vec<Import>> {
     if site.outlets().iter().all(|outlet| outlet.name != FOLDER) {
         bail!(Stop::Usage("`import` adopts the files of a folder destination, and this site has none".into()));
     }
-    let files = drafts::find(paths)?;
+    let files = drafts::find_pages(paths)?;
     if files.is_empty() {
         bail!(Stop::Usage("there are no Markdown files there".into()));
     }
     let forgotten = sitemap::forgotten(site).await?;
     watcher.stage("importing", files.len());
-    let layout = Layout { timezone: site.calendar.0, ..site.settings.site.layout(&site.settings.markup) };
+    let layout = site.settings.site.layout(&site.settings.markup);
     let mut known: HashMap<_, _> = pages::locators(&mut *site.conn().await?, FOLDER).await?.into_iter().collect();
     let mut imports = Vec::new();
     for group in files.chunks(chunk::ROWS as usize) {
@@ -79,9 +81,13 @@ pub async fn import(site: &Site, paths: &[PathBuf], person: Person<'_>, watcher:
         let mut found: Vec<_> = results.iter_mut().flatten().filter(|found| seen.insert(found.file.clone())).collect();
         store(site, &mut found, &forgotten, person).await?;
         known.extend(found.iter().map(|found| (found.file.clone(), found.draft.article.slug.clone())));
-        let adopted = |found: Found| Imported::Adopted {
-            slug: found.draft.article.slug,
-            url: site.settings.absolute(&found.adopted.url_path),
+        let adopted = |found: Found| match (site.settings.absolute(&found.adopted.url_path), found.moved_from) {
+            (url, None) => Imported::Adopted { slug: found.draft.article.slug, url },
+            (url, Some(old)) => Imported::Refused {
+                reason: format!(
+                    "its page would move from /{old} to {url}; move the file back, or state that address in it"
+                ),
+            },
         };
         let answers = group.iter().zip(results);
         imports.extend(answers.map(|(path, result)| Import {
@@ -127,7 +133,7 @@ fn read(site: &Site, layout: &Layout, known: &HashMap<String, String>, path: &Pa
         return Err(Imported::Skipped { reason: "it is a draft, is not due yet, or has expired".into() });
     }
     let draft = Draft { article, images: Vec::new() };
-    Ok(Found { sha256: hex::encode(draft.sha256()), draft, adopted, file, parts })
+    Ok(Found { sha256: hex::encode(draft.sha256()), draft, adopted, file, parts, moved_from: None })
 }
 
 fn is_an_index(name: &OsStr) -> bool {
@@ -172,8 +178,9 @@ async fn without_the_moved<'a>(
     let mut rest = Vec::new();
     for found in found {
         match lost.iter().position(|page| page.slug == found.draft.article.slug).map(|index| lost.swap_remove(index)) {
+            // Readers and the sitemap know it by the address that was confirmed.
+            Some(page) if page.place.url != found.adopted.url_path => found.moved_from = Some(page.place.url),
             Some(page) => {
-                // Its URL stays as it was confirmed, which is what the sitemap knows it by.
                 let place = Place { locator: found.file.clone(), parts: found.parts.clone(), ..page.place };
                 pages::believe(turn, &[Page { place, is_up: true, drift: None, accepted_drift: None, ..page }]).await?;
             }

@@ -14,6 +14,7 @@ use super::progress::Watcher;
 use super::submit::{Offer, Receipt, Submission, submit_files};
 use crate::config::PRIVATE_FOLDER;
 use crate::domain::article::Draft;
+use crate::domain::page::is_markdown;
 use crate::drafts;
 
 pub(super) const ACTOR: &str = "inbox";
@@ -45,10 +46,10 @@ pub(super) fn trays(site: &Site) -> Result<(Vec<Tray>, Vec<String>)> {
     let entries = fs::read_dir(&inbox).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
     let mut entries = entries.with_context(|| format!("cannot list {}", inbox.display()))?;
     entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+    for entry in entries.iter().filter(|entry| !drafts::is_hidden(&entry.file_name())) {
         let (task, folder) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
         let shown = site.settings.site.inbox.join(&task);
-        if entry.file_type()?.is_file() && folder.extension().is_none_or(|extension| extension != "md") {
+        if entry.file_type()?.is_file() && !is_markdown(&folder) {
             continue;
         }
         let files = if entry.file_type()?.is_dir() {

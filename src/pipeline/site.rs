@@ -89,7 +89,7 @@ impl Site {
     }
 
     pub(super) fn outlets(&self) -> Vec<Outlet> {
-        publish::outlets(&self.settings, self.calendar.0)
+        publish::outlets(&self.settings)
     }
 
     /// Waits for, and returns, a lock that the processes on this host share. It ends when the file is dropped.

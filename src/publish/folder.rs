@@ -3,27 +3,28 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use async_trait::async_trait;
 use chrono::SecondsFormat;
-use chrono_tz::Tz;
 use rayon::prelude::*;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
+use super::neighbours::Neighbours;
 use super::{Parcel, Preview, Publisher, disk};
 use crate::config::Settings;
 use crate::domain::article::Article;
 use crate::domain::delivery::{Part, Place};
-use crate::domain::page::{Layout, Page};
+use crate::domain::page::{Earlier, Layout, Page, is_page};
 use crate::domain::stop::Stop;
 
 pub struct Folder {
     settings: Arc<Settings>,
     /// `None` where the files only record what a platform has confirmed.
     layout: Option<Layout>,
+    neighbours: OnceLock<Result<Neighbours>>,
 }
 
 /// A parcel as files, the page last.
@@ -40,13 +41,12 @@ impl Files<'_> {
 }
 
 impl Folder {
-    pub fn of_pages(settings: &Arc<Settings>, timezone: Tz) -> Self {
-        let layout = Layout { timezone, ..settings.site.layout(&settings.markup) };
-        Self { settings: settings.clone(), layout: Some(layout) }
+    pub fn of_pages(settings: &Arc<Settings>) -> Self {
+        Self { layout: Some(settings.site.layout(&settings.markup)), ..Self::of_copies(settings) }
     }
 
     pub fn of_copies(settings: &Arc<Settings>) -> Self {
-        Self { settings: settings.clone(), layout: None }
+        Self { settings: settings.clone(), layout: None, neighbours: OnceLock::new() }
     }
 
     fn files<'a>(&self, parcel: &Parcel<'a>) -> Result<Files<'a>> {
@@ -69,7 +69,8 @@ impl Folder {
         let old = if parcel.is_correction { disk::read(&self.settings.path(&place.locator))? } else { None };
         let old =
             old.and_then(|bytes| Article::parse(&encoding_rs::UTF_8.decode(&bytes).0, &parcel.draft.article.slug).ok());
-        Ok(layout.render_at(parcel.draft, parcel.dates, &place.locator, old.as_ref())?)
+        let earlier = old.as_ref().map_or(Earlier::Address(&place.url), Earlier::Page);
+        Ok(layout.render_at(parcel.draft, parcel.dates, &place.locator, earlier)?)
     }
 
     fn copy(&self, parcel: &Parcel<'_>) -> Page {
@@ -92,9 +93,10 @@ impl Folder {
     /// Fails rather than let a write take the place of bytes that copydesk did not put there.
     fn ensure_ours(&self, files: &Files<'_>, parcel: &Parcel<'_>) -> Result<()> {
         let slug = &parcel.draft.article.slug;
-        let bundle = Path::new(&files.locator).with_extension("").join("index.md");
-        if parcel.place.is_none() && self.settings.path(&bundle).exists() {
-            bail!(Stop::Refused(format!("{} would have the same address; use another slug", bundle.display())));
+        if parcel.place.is_none()
+            && let Some(owner) = self.owner_of_address(files)?
+        {
+            bail!(Stop::Refused(format!("{owner} would have the same address; use another slug")));
         }
         for (name, bytes) in &files.contents {
             let Some(found) = self.on_disk(name)? else { continue };
@@ -115,6 +117,20 @@ impl Folder {
             });
         }
         Ok(())
+    }
+
+    /// Of two pages with one address, a generator keeps only one.
+    fn owner_of_address(&self, files: &Files<'_>) -> Result<Option<String>> {
+        let bundle = Path::new(&files.locator).with_extension("").join("index.md");
+        if self.settings.path(&bundle).exists() {
+            return Ok(Some(bundle.display().to_string()));
+        }
+        if self.layout.is_none() {
+            return Ok(None);
+        }
+        let neighbours = self.neighbours.get_or_init(|| Neighbours::of(&self.settings));
+        let neighbours = neighbours.as_ref().map_err(|error| anyhow!("cannot list the site's pages: {error:#}"))?;
+        Ok(neighbours.owner(&files.url).map(str::to_owned))
     }
 
     fn checked_files<'a>(&self, parcel: &Parcel<'a>) -> Result<Files<'a>> {
@@ -159,11 +175,7 @@ impl Publisher for Folder {
         let mut files = BTreeSet::new();
         for entry in WalkDir::new(&content).into_iter().filter_entry(is_content).filter(|_| content.exists()) {
             let entry = entry.with_context(|| format!("cannot list {}", content.display()))?;
-            if entry
-                .path()
-                .extension()
-                .is_some_and(|extension| ["md", "markdown", "mdx"].iter().any(|known| *known == extension))
-            {
+            if is_page(entry.path()) {
                 files.insert(entry.path().strip_prefix(&settings.root).unwrap_or(entry.path()).display().to_string());
             }
         }
@@ -179,12 +191,12 @@ impl Publisher for Folder {
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {
         let mut all: Vec<_> = parcels.par_iter().map(|parcel| self.checked_files(parcel)).collect();
         // A page goes up only once all its images have.
-        for is_page in [false, true] {
+        for are_pages in [false, true] {
             let (mut owners, mut writes) = (Vec::new(), Vec::new());
             for (owner, files) in
                 all.iter().enumerate().filter_map(|(owner, files)| Some((owner, files.as_ref().ok()?)))
             {
-                for (name, bytes) in files.contents.iter().filter(|(name, _)| (*name == files.locator) == is_page) {
+                for (name, bytes) in files.contents.iter().filter(|(name, _)| (*name == files.locator) == are_pages) {
                     owners.push(owner);
                     writes.push((self.settings.path(name), &**bytes));
                 }

@@ -4,6 +4,7 @@ pub mod command;
 mod devto;
 pub mod disk;
 mod folder;
+mod neighbours;
 pub mod visit;
 
 use std::collections::{BTreeSet, HashSet};
@@ -12,7 +13,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use async_trait::async_trait;
-use chrono_tz::Tz;
 
 use self::devto::Devto;
 use self::folder::Folder;
@@ -90,14 +90,14 @@ pub struct Outlet {
 }
 
 /// The site's destinations, in order.
-pub fn outlets(settings: &Arc<Settings>, timezone: Tz) -> Vec<Outlet> {
+pub fn outlets(settings: &Arc<Settings>) -> Vec<Outlet> {
     let mut outlets: Vec<_> = (settings.destinations().into_iter())
         .map(|destination| {
             let name = destination.name();
             match destination {
                 Destination::Folder(folder) => Outlet {
                     name,
-                    publisher: Box::new(Folder::of_pages(settings, timezone)),
+                    publisher: Box::new(Folder::of_pages(settings)),
                     confirm_within: folder.deploy.as_ref().map(|_| folder.confirm_within),
                     deploy: folder.deploy.map(|command| (command, folder.deploy_timeout)),
                 },

@@ -225,6 +225,14 @@ pub(super) fn tidy(path: &str, generator: Generator) -> String {
     encoded(&parts.join("/")) + if is_folder && !parts.is_empty() { "/" } else { "" }
 }
 
+/// An address without what a web server treats as optional, so that two spellings of one are equal.
+pub fn bare(url_path: &str) -> String {
+    let path = percent_decode_str(url_path).decode_utf8_lossy();
+    let path = path.strip_suffix(".html").unwrap_or(&path);
+    let folder = path.strip_suffix("/index").or_else(|| path.strip_suffix("/_index"));
+    folder.unwrap_or(path).trim_matches('/').to_owned()
+}
+
 pub(super) fn encoded(path: &str) -> String {
     const RESERVED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'+').remove(b'@');

@@ -3,6 +3,7 @@
 mod address;
 mod adopt;
 mod body;
+mod file;
 mod front_matter;
 mod generator;
 mod images;
@@ -13,8 +14,9 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use chrono_tz::Tz;
 use serde_json::{Map, Value, json};
 
-pub use self::address::UrlPattern;
+pub use self::address::{UrlPattern, bare};
 pub use self::adopt::Adopted;
+pub use self::file::{is_markdown, is_page, is_template};
 use self::front_matter::FrontMatter;
 pub use self::front_matter::spelt_keys;
 pub use self::generator::{Conventions, Generator};
@@ -61,6 +63,15 @@ pub struct Page {
     pub url_path: String,
 }
 
+/// What is settled about a page before it is written.
+#[derive(Clone, Copy, Debug)]
+pub enum Earlier<'a> {
+    Nothing,
+    Address(&'a str),
+    /// What its file holds now. A correction keeps the address, and every key that is not the draft's to give.
+    Page(&'a Article),
+}
+
 /// Keys that move a page, hide it, or choose what renders it. No setting lets a draft supply one.
 const RESERVED_KEYS: &str = "aliases build _build cascade date draft eleventycomputed eleventyimport expirydate headless \
     kind lang layout markup modified outputs pagination path permalink pubdate publishdate published redirect_from \
@@ -74,12 +85,16 @@ impl Layout {
     pub fn render(&self, draft: &Draft, dates: Dates) -> Result<Page, Stop> {
         let day = dates.published.with_timezone(&self.timezone).date_naive();
         let prefix = if self.generator.conventions().dated_names { format!("{day}-") } else { String::new() };
-        self.render_at(draft, dates, &join(&self.content, &format!("{prefix}{}.md", draft.article.slug)), None)
+        self.render_at(
+            draft,
+            dates,
+            &join(&self.content, &format!("{prefix}{}.md", draft.article.slug)),
+            Earlier::Nothing,
+        )
     }
 
-    /// The page of a correction, which takes the place of `file`. Given what that file holds now, the page keeps
-    /// its address and every key that is not the draft's to give.
-    pub fn render_at(&self, draft: &Draft, dates: Dates, file: &str, old: Option<&Article>) -> Result<Page, Stop> {
+    /// The page that goes in `file`.
+    pub fn render_at(&self, draft: &Draft, dates: Dates, file: &str, earlier: Earlier) -> Result<Page, Stop> {
         let article = &draft.article;
         if file.ends_with(".mdx") {
             return Err(Stop::Refused(format!(
@@ -95,9 +110,12 @@ impl Layout {
             // Astro's blog schema makes the description a required string.
             front.set("description", json!(article.description.as_ref().map_or("", |field| &field.value)));
         }
-        let url_path = match old {
-            Some(old) => self.keep(old, file, &mut front),
-            None => self.begin(article, dates, file, &mut front),
+        let url_path = match earlier {
+            Earlier::Page(old) => self.keep(old, file, &mut front),
+            Earlier::Address(url_path) => self.begin(article, dates, url_path.to_owned(), &mut front),
+            Earlier::Nothing => {
+                self.begin(article, dates, self.new_address(article, dates.published, file), &mut front)
+            }
         };
         if dates.updated > dates.published {
             front.set(&self.updated_key, self.written(dates.updated));
@@ -124,7 +142,7 @@ impl Layout {
     }
 
     /// Writes the keys that place a new page, and returns its address.
-    fn begin(&self, article: &Article, dates: Dates, file: &str, front: &mut FrontMatter) -> String {
+    fn begin(&self, article: &Article, dates: Dates, url_path: String, front: &mut FrontMatter) -> String {
         front.set(&self.date_key, self.written(dates.published));
         for (key, value) in &self.front_matter {
             front.set(key, value.clone());
@@ -133,7 +151,6 @@ impl Layout {
         if let Some(lang) = article.lang.as_ref().filter(|_| self.generator != Generator::Hugo) {
             front.set("lang", json!(lang));
         }
-        let url_path = self.new_address(article, dates.published, file);
         self.pin(&url_path, front);
         url_path
     }

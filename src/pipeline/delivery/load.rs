@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use rayon::prelude::*;
 use sqlx::PgConnection;
 
@@ -85,7 +85,7 @@ impl Load {
         let Item { draft, written_by, page, original } = &self.0[&revision];
         let earlier = page.as_ref().filter(|page| page.revision.is_some());
         // An imported page may state no date, and is older than its correction all the same.
-        let published = earlier.map_or(begun_at, |page| page.published_at.unwrap_or(DateTime::UNIX_EPOCH));
+        let published = earlier.map_or(begun_at, |page| page.published_at.unwrap_or(begun_at - TimeDelta::seconds(1)));
         Parcel {
             draft,
             dates: Dates { published, updated: begun_at },

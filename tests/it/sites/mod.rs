@@ -1,5 +1,6 @@
 //! Site generators, `init` and the samples. The real generators run in the `outside` tests.
 
+mod addresses;
 mod exposure;
 mod init;
 mod pages;

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use copydesk::config::Settings;
 use copydesk::domain::article::{Article, Draft, Image};
-use copydesk::domain::page::{Dates, Layout, quarantined, template_findings};
+use copydesk::domain::page::{Dates, Earlier, Layout, quarantined, template_findings};
 use proptest::prelude::*;
 
 fn settings(text: &str) -> Settings {
@@ -57,10 +57,10 @@ fn images_move_to_the_static_folder_and_their_links_follow() {
 fn a_correction_keeps_the_address_and_the_operators_keys() {
     let layout = layout("generator = 'hugo'\nurl_pattern = '/:year/:title/'");
     let old = draft("+++\ntitle = 'Año nuevo, ¿mareas?'\ndate = 2019-03-01\nshowToc = true\n+++\nOld.").article;
-    let page = layout.render_at(&draft("# Tides\n\nNew."), dates(), "content/a.md", Some(&old)).unwrap();
+    let page = layout.render_at(&draft("# Tides\n\nNew."), dates(), "content/a.md", Earlier::Page(&old)).unwrap();
     assert_eq!(page.url_path, "2019/a%C3%B1o-nuevo-mareas/");
     assert!(page.text.contains("date: 2019-03-01\nshowToc: true\nurl: \"/2019/año-nuevo-mareas/\"\n"), "{}", page.text);
-    assert!(layout.render_at(&draft("# Tides\n\nNew."), dates(), "content/a.mdx", Some(&old)).is_err());
+    assert!(layout.render_at(&draft("# Tides\n\nNew."), dates(), "content/a.mdx", Earlier::Page(&old)).is_err());
 }
 
 #[test]
