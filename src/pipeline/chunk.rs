@@ -2,6 +2,8 @@
 
 pub const ROWS: i64 = 500;
 pub const BYTES: i64 = 16 << 20;
+/// Files are read a few at a time, since their images may be large.
+pub const FILES: usize = 20;
 
 /// Cuts `items` to those that fit in one chunk. The first always does.
 pub fn fit<T>(mut items: Vec<T>, size: impl Fn(&T) -> i64) -> Vec<T> {

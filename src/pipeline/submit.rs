@@ -76,8 +76,7 @@ pub async fn submit_files(
 ) -> Result<()> {
     let mut counter = Counter::open(site, submission)?;
     let mut offers = Vec::new();
-    // A few files at a time, since their images may be large.
-    let mut groups = files.chunks(20).peekable();
+    let mut groups = files.chunks(chunk::FILES).peekable();
     while let Some(group) = groups.next() {
         offers.par_extend(group.par_iter().map(&read));
         let drafts = offers.iter().filter_map(|offer| offer.draft.as_ref().ok());

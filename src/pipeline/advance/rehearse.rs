@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use sqlx::PgConnection;
 
 use super::dispatch::Walk;
 use super::verify::Judged;
 use super::{Pass, Scope};
 use crate::domain::article::Draft;
 use crate::domain::delivery::Delivery;
-use crate::domain::finding::Outcome;
 use crate::domain::lifecycle::{Standing, State};
 use crate::pipeline::authorship::Evidence;
 use crate::pipeline::progress::Progress;
 use crate::pipeline::submit::{Counter, Receipt, Submission};
-use crate::pipeline::{Site, inbox, sitemap};
+use crate::pipeline::{Site, chunk, inbox, sitemap};
 use crate::store::column::column;
 use crate::store::{deliveries, revisions, standings};
 
@@ -34,34 +34,41 @@ pub async fn rehearse(site: &Site) -> Result<Rehearsal> {
     let mut progress = Progress::default();
     let mut pass = Pass::new(site, Scope::EVERYTHING, &mut progress)?;
     let (trays, mut turned_away) = inbox::trays(site)?;
-    let offers = column(&trays, |tray| column(&tray.files, |file| tray.offer(file)));
 
     // The sources are fetched first, so that the turn below waits for no network.
-    let mut conn = site.conn().await?;
-    let stored = standings::queue(&mut conn, State::Draft, 0, i64::MAX).await?;
-    let mut drafts = revisions::drafts(&mut conn, &column(&stored, |standing| standing.revision)).await?;
-    drop(conn);
-    let mut days = column(&stored, |standing| site.calendar.date(standing.submitted_at));
-    drafts.extend(offers.iter().flatten().flat_map(|offer| offer.draft.clone()));
-    days.resize(drafts.len(), site.calendar.date(site.clock.now()));
-    let mut by_content: HashMap<_, (Draft, Vec<Outcome>)> = HashMap::new();
-    for (draft, examined) in pass.examiner.clone().examine(drafts, days).await {
-        by_content
-            .entry((draft.article.slug.clone(), hex::encode(draft.sha256())))
-            .or_insert((draft, examined.outcomes));
+    let mut verdicts = HashMap::new();
+    let mut examine = async |drafts: Vec<Draft>, days| {
+        for (draft, examined) in pass.examiner.clone().examine(drafts, days).await {
+            verdicts.entry((draft.article.slug.clone(), hex::encode(draft.sha256()))).or_insert(examined.outcomes);
+        }
+    };
+    let mut after = 0;
+    while let Some((standings, drafts)) = next_drafts(&mut *site.conn().await?, &mut after).await? {
+        examine(drafts, column(&standings, |standing| site.calendar.date(standing.submitted_at))).await;
+    }
+    for tray in &trays {
+        for files in tray.files.chunks(chunk::FILES) {
+            let drafts = files.iter().flat_map(|file| tray.offer(file).draft).collect();
+            examine(drafts, vec![site.calendar.date(site.clock.now()); files.len()]).await;
+        }
     }
 
     let mut turn = site.turn().await?;
-    for (tray, offers) in trays.iter().zip(&offers) {
+    for tray in &trays {
         let mut counter = Counter::open(site, Submission::new(inbox::ACTOR, Some(&tray.task), &Evidence::None))?;
-        let receipts = tray.readdress(site, &tray.files, counter.take_in(&mut turn, offers).await?);
-        turned_away.extend(receipts.iter().filter_map(Receipt::objection));
+        for files in tray.files.chunks(chunk::FILES) {
+            let receipts = counter.take_in(&mut turn, &column(files, |file| tray.offer(file))).await?;
+            turned_away.extend(tray.readdress(site, files, receipts).iter().filter_map(Receipt::objection));
+        }
     }
-    let judged = standings::queue(&mut turn, State::Draft, 0, i64::MAX).await?.into_iter().filter_map(|standing| {
-        let (draft, outcomes) = by_content.remove(&(standing.slug.clone(), standing.sha256.clone()))?;
-        Some(Judged { standing, draft, outcomes, snapshots: Vec::new() })
-    });
-    pass.settle(&mut turn, judged.collect()).await?;
+    let mut after = 0;
+    while let Some((standings, drafts)) = next_drafts(&mut turn, &mut after).await? {
+        let judged = standings.into_iter().zip(drafts).filter_map(|(standing, draft)| {
+            let outcomes = verdicts.remove(&(standing.slug.clone(), standing.sha256.clone()))?;
+            Some(Judged { standing, draft, outcomes, snapshots: Vec::new() })
+        });
+        pass.settle(&mut turn, judged.collect()).await?;
+    }
     let mut cursor = Some(0);
     while let Some(after) = cursor {
         cursor = pass.release_chunk(&mut turn, after).await?;
@@ -71,4 +78,13 @@ pub async fn rehearse(site: &Site) -> Result<Rehearsal> {
 
     let standings = standings::of_revisions(&mut turn, &Vec::from_iter(progress.revisions)).await?;
     Ok(Rehearsal { turned_away, standings, deliveries: deliveries::open(&mut turn, i64::MAX).await? })
+}
+
+/// The chunk of drafts that follows the revision `after`, which it moves on.
+async fn next_drafts(conn: &mut PgConnection, after: &mut i64) -> Result<Option<(Vec<Standing>, Vec<Draft>)>> {
+    let queue = chunk::fit(standings::queue(conn, State::Draft, *after, chunk::ROWS).await?, |standing| standing.size);
+    let Some(last) = queue.last() else { return Ok(None) };
+    *after = last.revision;
+    let drafts = revisions::drafts(conn, &column(&queue, |standing| standing.revision)).await?;
+    Ok(Some((queue, drafts)))
 }
