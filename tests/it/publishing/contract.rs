@@ -28,8 +28,7 @@ async fn deliver(publisher: &dyn Publisher, parcel: Parcel<'_>) -> Place {
 
 async fn keeps_the_contract(desk: &Desk, destination: &str) {
     let site = desk.site().await;
-    let outlet =
-        outlets(&site.settings, site.calendar.0).into_iter().find(|outlet| outlet.name == destination).unwrap();
+    let outlet = outlets(&site.settings).into_iter().find(|outlet| outlet.name == destination).unwrap();
     let publisher = &*outlet.publisher;
     let up = async || publisher.inventory().await.unwrap();
     let holds = async |place: &Place| publisher.inspect(&[place]).await.unwrap().remove(0);

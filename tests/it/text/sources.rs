@@ -46,7 +46,7 @@ fn examiner() -> Examiner {
 
 async fn examine(examiner: &Examiner, text: &str) -> Examined {
     let (examiner, article) = (examiner.clone(), Article::parse(text, "a").unwrap());
-    let examined = async move { examiner.examine(&[(&article, Default::default())], &[Check::Links]).await.remove(0) };
+    let examined = async move { examiner.examine_one(article.into(), Default::default(), &[Check::Links]).await };
     tokio::spawn(examined).await.unwrap()
 }
 
@@ -292,7 +292,7 @@ async fn a_verdict_is_replayed_from_what_was_read() {
     let article =
         Article::parse(&citing(&serve(&server, "/port", page("The port handled 98 ships.")).await), "a").unwrap();
     let (examiner, today) = (examiner(), Default::default());
-    let examined = examiner.examine(&[(&article, today)], &Check::TEXT).await.remove(0);
+    let examined = examiner.examine_one(article.clone().into(), today, &Check::TEXT).await;
     assert_eq!(examined.outcomes[3].findings[0].line, Some(6));
     assert_eq!(check::judge(&article, &examined.cited, examiner.rules(), today, &Check::TEXT), examined.outcomes);
 }
