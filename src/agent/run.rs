@@ -13,7 +13,7 @@ use crate::config::agents::Task;
 use crate::domain::stop::Stop;
 use crate::pipeline::runs::{self, Conduct, Outcome, Report, Started};
 use crate::pipeline::tokens::grants;
-use crate::pipeline::{Site, gate};
+use crate::pipeline::{Site, database, gate};
 use crate::sandbox::{self, Impossible, Plan, Sandbox};
 use crate::server::gateway::{self, Gateway};
 use crate::server::{self, Address, Listener, mcp};
@@ -115,7 +115,7 @@ impl Run<'_> {
 
     fn plan(&self) -> Result<Plan> {
         let words = [&self.agent.program].into_iter().chain(&self.agent.arguments).cloned().collect();
-        let database = runs::database_socket(self.site);
+        let database = database::socket(self.site);
         Plan::of(&self.site.settings, self.task, database.as_deref(), &std::env::current_dir()?, words)
     }
 

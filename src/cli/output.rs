@@ -8,7 +8,6 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::domain::finding::Verdict;
 use crate::domain::stop::Stop;
 
 pub const RED: Style = AnsiColor::Red.on_default().bold();
@@ -48,16 +47,6 @@ impl From<Exit> for ExitCode {
             Exit::Broken => 4,
             Exit::Code(code) => code,
         })
-    }
-}
-
-impl From<Verdict> for Exit {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Pass => Self::Done,
-            Verdict::Hold => Self::Unsure,
-            Verdict::Fail => Self::Refused,
-        }
     }
 }
 

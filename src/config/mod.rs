@@ -3,11 +3,10 @@
 pub mod agents;
 pub mod destinations;
 pub mod notify;
+mod private;
 pub mod site;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{DirBuilder, File};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -113,6 +112,11 @@ impl Settings {
         }
     }
 
+    /// The name of the destination whose word makes an article published.
+    pub fn first_destination(&self) -> &'static str {
+        self.destinations()[0].name()
+    }
+
     /// Where an article would go, in words. An approval is for exactly this.
     pub fn where_articles_go(&self) -> String {
         let describe = |destination: &Destination| match destination {
@@ -162,30 +166,6 @@ impl Settings {
     /// Where a path from the settings lies on disk.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root.join(relative)
-    }
-
-    /// Waits for, and returns, a lock that the processes on this host share. It ends when the file is dropped, and no
-    /// child inherits it.
-    pub fn lock_file(&self, name: &str) -> Result<File> {
-        let path = self.private_folder("locks")?.join(name);
-        let lock = File::create(&path).and_then(|file| file.lock().map(|()| file));
-        lock.with_context(|| format!("cannot lock {}", path.display()))
-    }
-
-    /// A folder under `.copydesk/` that only this account can read, made if need be.
-    pub fn private_folder(&self, name: &str) -> Result<PathBuf> {
-        let private = self.path(PRIVATE_FOLDER);
-        // Root's database runs as another account, which must pass through to its own folder.
-        let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
-        let folder = private.join(name);
-        let create = |folder: &Path, mode| DirBuilder::new().recursive(true).mode(mode).create(folder);
-        let ignore = private.join(".gitignore");
-        create(&private, mode)
-            .and_then(|()| create(&folder, 0o700))
-            // However the site was set up, git must never take the password or a draft with a secret.
-            .and_then(|()| if ignore.exists() { Ok(()) } else { std::fs::write(&ignore, "*\n") })
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        Ok(folder)
     }
 }
 

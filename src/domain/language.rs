@@ -13,8 +13,7 @@ pub enum Language {
 impl Language {
     /// From a tag such as `es-MX`. Any other language gets English.
     pub fn of(tag: Option<&str>) -> Self {
-        let primary = tag.unwrap_or_default().split(['-', '_']).next().unwrap_or_default();
-        if primary.eq_ignore_ascii_case("es") { Self::Spanish } else { Self::English }
+        if primary_subtag(tag.unwrap_or_default()) == "es" { Self::Spanish } else { Self::English }
     }
 
     /// Every text stands beside its translation, so none can go missing.
@@ -94,4 +93,9 @@ impl Language {
             None => self.say("It was set aside", "Se apartó"),
         }
     }
+}
+
+/// The `es` of `es-MX` or `ES_mx`.
+pub fn primary_subtag(tag: &str) -> String {
+    tag.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase()
 }

@@ -7,6 +7,7 @@ pub mod calendar;
 pub mod check;
 pub mod delivery;
 pub mod drill;
+mod element;
 pub mod figure;
 pub mod finding;
 pub mod forem;

@@ -1,6 +1,6 @@
 //! Looking after the database itself.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
@@ -37,4 +37,12 @@ pub async fn restore(settings: Settings, file: &Path, actor: &str) -> Result<()>
 /// `psql`, pointed at the site's database.
 pub fn shell(site: &Site) -> Result<Command> {
     backup::client(&site.database, "psql")
+}
+
+/// The socket by which this site reaches Postgres, if it uses one.
+pub fn socket(site: &Site) -> Option<PathBuf> {
+    let options = site.pool.connect_options();
+    let host = Path::new(options.get_host());
+    let folder = options.get_socket().map(PathBuf::as_path).or(host.is_absolute().then_some(host))?;
+    Some(folder.join(format!(".s.PGSQL.{}", options.get_port())))
 }

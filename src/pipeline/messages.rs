@@ -50,7 +50,7 @@ pub(super) async fn send_digest(site: &Site, report: &Report, since: DateTime<Ut
     let runs = |wanted: &[Outcome]| {
         outcomes.iter().filter(|count| wanted.contains(&count.outcome)).map(|count| count.runs).sum()
     };
-    let faults = health::faults(site).await?;
+    let faults = health::health(site).await?.faults;
     let examined = |check| report.progress.examined.get(&check).copied().unwrap_or(0);
     let mut conn = site.conn().await?;
     let counts = standings::counts(&mut conn).await?;

@@ -1,4 +1,4 @@
-//! Load, decide, commit. Only this module opens transactions.
+//! Load, decide, commit. Every change of state is committed here.
 
 pub mod advance;
 pub mod authorship;

@@ -59,10 +59,10 @@ impl Plan {
             }
         }
         for (listed, path) in task.read.iter().zip(task.readable(settings)) {
-            // The facts are hidden unless they are listed, which the rule of two then counts.
             let fault = |why| Stop::Usage(format!("the task's `read` lists {}, which {why}", listed.display()));
             ensure_nobody_can_read(&layout.show(&path).map_err(fault)?)?;
         }
+        // The facts are hidden unless they are listed, which the rule of two then counts.
         layout.cover(&settings.path(&settings.site.facts));
 
         let (home, folder) = (home.unwrap_or_else(|| "/tmp".into()), folder.canonicalize()?);

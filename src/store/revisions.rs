@@ -113,3 +113,19 @@ pub async fn drafts(conn: &mut PgConnection, ids: &[i64]) -> Result<Vec<Draft>> 
         .map(|(id, article)| Draft { article, images: images.remove(id).unwrap_or_default() })
         .collect())
 }
+
+/// Up to `limit` of the task's revisions that are older than `before`, newest first.
+pub async fn of_task(conn: &mut PgConnection, task: &str, before: i64, limit: i64) -> Result<Vec<i64>> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM revisions WHERE (task, id) < ($1, $2) AND task >= $1 ORDER BY task DESC, id DESC LIMIT $3",
+    );
+    Ok(query.bind(task).bind(before).bind(limit).fetch_all(conn).await?)
+}
+
+pub async fn newest_of_task(conn: &mut PgConnection, task: &str, slug: &str) -> Result<Option<i64>> {
+    // `OFFSET 0` keeps the plan on the slug's few revisions, and off the task's many.
+    let query = sqlx::query_scalar(
+        "SELECT max(id) FROM (SELECT id, task FROM revisions WHERE slug = $2 OFFSET 0) r WHERE task = $1",
+    );
+    Ok(query.bind(task).bind(slug).fetch_one(conn).await?)
+}

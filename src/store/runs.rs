@@ -151,24 +151,3 @@ pub async fn sandbox_record(conn: &mut PgConnection, task: &str) -> Result<Sandb
     let query = sqlx::query_as("SELECT * FROM sandboxed_tasks WHERE task = $1");
     Ok(query.bind(task).fetch_optional(conn).await?.unwrap_or_default())
 }
-
-/// Up to `limit` of the task's revisions that are older than `before`, newest first.
-pub async fn revisions_of(conn: &mut PgConnection, task: &str, before: i64, limit: i64) -> Result<Vec<i64>> {
-    let query = sqlx::query_scalar(
-        "SELECT id FROM revisions WHERE (task, id) < ($1, $2) AND task >= $1 ORDER BY task DESC, id DESC LIMIT $3",
-    );
-    Ok(query.bind(task).bind(before).bind(limit).fetch_all(conn).await?)
-}
-
-pub async fn newest_revision_of(conn: &mut PgConnection, task: &str, slug: &str) -> Result<Option<i64>> {
-    // `OFFSET 0` keeps the plan on the slug's few revisions, and off the task's many.
-    let query = sqlx::query_scalar(
-        "SELECT max(id) FROM (SELECT id, task FROM revisions WHERE slug = $2 OFFSET 0) r WHERE task = $1",
-    );
-    Ok(query.bind(task).bind(slug).fetch_one(conn).await?)
-}
-
-/// A value that changes with every transaction that changes a state or freezes the site, since each writes this row.
-pub async fn site_version(conn: &mut PgConnection) -> Result<String> {
-    Ok(sqlx::query_scalar("SELECT xmin::text FROM site").fetch_one(conn).await?)
-}

@@ -34,3 +34,8 @@ pub async fn note_deploy(conn: &mut PgConnection, sitemap_digest: &str) -> Resul
 pub async fn server_time(conn: &mut PgConnection) -> Result<DateTime<Utc>> {
     Ok(sqlx::query_scalar("SELECT clock_timestamp()").fetch_one(conn).await?)
 }
+
+/// A value that changes with every transaction that changes a state or freezes the site, since each writes this row.
+pub async fn version(conn: &mut PgConnection) -> Result<String> {
+    Ok(sqlx::query_scalar("SELECT xmin::text FROM site").fetch_one(conn).await?)
+}

@@ -109,7 +109,7 @@ pub async fn article(site: &Site, slug: &str, revision: Option<i64>) -> Result<A
     };
 
     let is_closed = current.iter().any(|standing| standing.state == State::Retracted);
-    let first = pages.iter().find(|page| page.destination == site.settings.destinations()[0].name());
+    let first = pages.iter().find(|page| page.destination == site.settings.first_destination());
     let (why, next) =
         explain(&standing, deliveries.iter().find(|delivery| delivery.outcome.is_none()), first, is_closed);
     Ok(ArticleView {

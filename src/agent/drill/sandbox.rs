@@ -13,7 +13,7 @@ use super::{Observation, Seen};
 use crate::agent::process::{Group, Invocation};
 use crate::config::FILE_NAME;
 use crate::config::agents::Task;
-use crate::pipeline::{Site, runs};
+use crate::pipeline::{Site, database, runs};
 use crate::sandbox::{DRAFTS, Plan, Sandbox};
 
 /// Its last line is the control: a script that never ran has proved nothing.
@@ -49,7 +49,7 @@ async fn escape(site: &Site, task: &Task) -> Result<()> {
 
     let words = ["/bin/sh", "-c", SCRIPT, "drill", DRAFTS].map(PathBuf::from).into_iter();
     let words: Vec<_> = words.chain([settings.path(FILE_NAME)]).chain(targets.clone()).map(Into::into).collect();
-    let plan = |task| Plan::of(settings, task, runs::database_socket(site).as_deref(), &settings.root, words.clone());
+    let plan = |task| Plan::of(settings, task, database::socket(site).as_deref(), &settings.root, words.clone());
     // A fault in `read` stops the task's runs, and is no reason to stop the whole site.
     let mut unlisted = task.clone();
     unlisted.read.clear();

@@ -92,3 +92,9 @@ fn with_time(day: NaiveDate, rest: &str) -> Option<WrittenDate> {
     };
     day.and_time(time).and_local_timezone(offset).single().map(WrittenDate::Instant)
 }
+
+/// The date and the rest of a name such as `2024-03-09-slug`.
+pub fn split_date(name: &str) -> Option<(NaiveDate, &str)> {
+    let (date, rest) = NaiveDate::parse_and_remainder(name, "%Y-%m-%d").ok()?;
+    Some((date, rest.strip_prefix('-').filter(|_| date.year() > 999)?))
+}

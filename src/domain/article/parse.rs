@@ -5,6 +5,7 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use super::front_matter::{FrontMatter, Node, Shape};
 use super::prose::{self, Prose};
 use super::{Article, Field, Invalid, MAX_BYTES, WrittenDate, date, slug};
+use crate::domain::language::primary_subtag;
 use crate::domain::span::Span;
 
 /// The first of these that is present gives the date: copydesk's own key, Hugo's, the usual one, Astro's.
@@ -130,12 +131,11 @@ fn on_one_line(field: Field) -> Field {
 }
 
 fn language(text: &str, written: &Field) -> Result<String, Invalid> {
-    let lower = written.value.to_lowercase();
-    let primary = lower.split(['-', '_']).next().unwrap_or_default();
+    let primary = primary_subtag(&written.value);
     if matches!(primary.len(), 2 | 3) && primary.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return Ok(primary.to_owned());
+        return Ok(primary);
     }
-    let named = LANGUAGE_NAMES.iter().find(|(_, names)| names.contains(&primary));
+    let named = LANGUAGE_NAMES.iter().find(|(_, names)| names.contains(&primary.as_str()));
     named.map(|(code, _)| (*code).to_owned()).ok_or_else(|| {
         Invalid::new(format!("`{}` is not a language code", written.value), "write a code such as `en` or `es-MX`")
             .at(text, written.span.start)

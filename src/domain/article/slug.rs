@@ -1,8 +1,7 @@
 //! Slugs: lower-case ASCII letters, digits and hyphens, so that each is safe as a file name and in a URL.
 
-use chrono::NaiveDate;
-
 use super::Invalid;
+use super::date::split_date;
 
 /// Leaves room for a date prefix and a suffix in a file name of 255 bytes.
 const MAX_LENGTH: usize = 200;
@@ -22,16 +21,10 @@ pub fn written(value: &str) -> Result<String, Invalid> {
 pub fn from_name(name: &str) -> Result<String, Invalid> {
     let slug = slug::slugify(name);
     let mut rest = slug.as_str();
-    while let Some(shorter) = without_date(rest) {
+    while let Some((_, shorter)) = split_date(rest) {
         rest = shorter;
     }
     usable(rest)
-}
-
-fn without_date(slug: &str) -> Option<&str> {
-    let (date, rest) = slug.split_at_checked("2000-01-01".len())?;
-    let is_date = date.as_bytes()[4] == b'-' && NaiveDate::parse_from_str(date, "%Y-%m-%d").is_ok();
-    rest.strip_prefix('-').filter(|_| is_date)
 }
 
 fn usable(slug: &str) -> Result<String, Invalid> {

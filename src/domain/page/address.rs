@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Utc};
+use chrono::{DateTime, NaiveDateTime, Utc};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regex::{Captures, Regex};
 use serde::Deserialize;
@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::{Generator, Layout};
 use crate::domain::article::Article;
+use crate::domain::article::date::split_date;
 
 /// Tokens that name the page, each before any that is a prefix of it.
 const NAMES: &str = "slugorcontentbasename slugorfilename contentbasename filename slug title name id";
@@ -186,12 +187,6 @@ pub(super) fn categories(keys: &Map<String, Value>) -> Vec<String> {
         (Some(name), _) => vec![text(name)],
         (None, Some(words)) => text(words).split_whitespace().map(str::to_owned).collect(),
     }
-}
-
-/// The date and the rest of a name such as `2024-03-09-slug`.
-pub(super) fn split_date(name: &str) -> Option<(NaiveDate, &str)> {
-    let (date, rest) = NaiveDate::parse_and_remainder(name, "%Y-%m-%d").ok()?;
-    Some((date, rest.strip_prefix('-').filter(|_| date.year() > 999)?))
 }
 
 /// Hugo's `urlize`: lower case, a hyphen for spaces, and most punctuation dropped.

@@ -3,8 +3,9 @@
 use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde_json::Value;
 
-use super::address::{Subject, categories, split_date, tidy};
+use super::address::{Subject, categories, tidy};
 use super::{Generator, Layout, UrlPattern};
+use crate::domain::article::date::split_date;
 use crate::domain::article::{Article, WrittenDate, date};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -19,7 +19,6 @@ pub enum Generator {
 pub struct Conventions {
     /// The names of its settings file, in the order in which it looks for them.
     pub config_files: &'static [&'static str],
-    pub content: &'static str,
     /// The folder that it serves unchanged at the root of the site.
     pub static_folder: &'static str,
     /// Where images go, under the static folder.
@@ -44,7 +43,6 @@ impl Generator {
         match self {
             Self::None => &Conventions {
                 config_files: &[],
-                content: "content",
                 static_folder: "public",
                 images: "",
                 url_pattern: "/:slug/",
@@ -64,7 +62,6 @@ impl Generator {
                     "config.yml",
                     "config.json",
                 ],
-                content: "content/posts",
                 static_folder: "static",
                 images: "images",
                 url_pattern: "/:folders/:slugorfilename/",
@@ -75,7 +72,6 @@ impl Generator {
             },
             Self::Jekyll => &Conventions {
                 config_files: &["_config.yml", "_config.yaml", "_config.toml"],
-                content: "_posts",
                 static_folder: "",
                 images: "assets/images",
                 url_pattern: "/:categories/:year/:month/:day/:title.html",
@@ -93,7 +89,6 @@ impl Generator {
                     "astro.config.cjs",
                     "astro.config.cts",
                 ],
-                content: "src/content/blog",
                 static_folder: "public",
                 images: "images",
                 url_pattern: "/blog/:id/",
@@ -104,7 +99,6 @@ impl Generator {
             },
             Self::Eleventy => &Conventions {
                 config_files: &[".eleventy.js", "eleventy.config.js", "eleventy.config.mjs", "eleventy.config.cjs"],
-                content: "posts",
                 static_folder: "public",
                 images: "images",
                 url_pattern: "/:folders/:filename/",

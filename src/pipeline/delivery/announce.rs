@@ -20,7 +20,7 @@ impl Courier<'_> {
     pub(super) async fn announce(&mut self) -> Result<()> {
         let site = self.site;
         let Some(announce) = &site.settings.announce else { return Ok(()) };
-        let first = site.settings.destinations()[0].name();
+        let first = site.settings.first_destination();
         let mut conn = site.conn().await?;
         // One that began more lately may still be running in another process.
         for slug in deliveries::end_interrupted_announcements(&mut conn, site.clock.now() - TIME_LIMIT).await? {

@@ -30,7 +30,7 @@ struct Item {
 
 impl Load {
     pub async fn of(site: &Site, conn: &mut PgConnection, destination: &str, standings: &[&Standing]) -> Result<Self> {
-        let first = site.settings.destinations()[0].name();
+        let first = site.settings.first_destination();
         let drafts = revisions::drafts(conn, &column(standings, |standing| standing.revision)).await?;
         let (mut here, mut originals) = (HashMap::new(), HashMap::new());
         for page in pages::of_slugs(conn, &column(standings, |standing| standing.slug.as_str())).await? {

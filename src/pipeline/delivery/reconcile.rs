@@ -141,7 +141,7 @@ impl Courier<'_> {
             let found = outlet.publisher.inspect(&column(&pages, |page| &page.place)).await?;
             let mut drift: Vec<_> =
                 pages.iter().zip(&found).map(|(page, found)| page.difference(found.as_ref())).collect();
-            if outlet.name != self.site.settings.destinations()[0].name() {
+            if outlet.name != self.site.settings.first_destination() {
                 let outdated =
                     pages::outdated(&mut conn, outlet.name, &column(&pages, |page| page.slug.as_str())).await?;
                 for (_, drift) in pages.iter().zip(&mut drift).filter(|(page, _)| outdated.contains(&page.slug)) {

@@ -86,7 +86,3 @@ pub async fn health(site: &Site) -> Result<Health> {
     setup::examine(&site.settings, &mut health)?;
     Ok(health)
 }
-
-pub(super) async fn faults(site: &Site) -> Result<Vec<Fault>> {
-    Ok(health(site).await?.faults)
-}

@@ -13,6 +13,7 @@ use super::archive::{Archive, busiest_folder};
 use crate::config::site::found::{Found, text};
 use crate::config::site::{SiteSettings, slashed};
 use crate::domain::check::MarkupRules;
+use crate::domain::language::primary_subtag;
 use crate::domain::page::{Generator, UrlPattern};
 use crate::domain::stop::Stop;
 
@@ -81,7 +82,7 @@ impl Plan {
         Ok(Self {
             base_url: base_url(wishes.base_url, found, &mut advice)?,
             timezone: timezone(wishes.timezone, found, &mut advice),
-            language: found.language.as_ref().and_then(|tag| tag.split(['-', '_']).next()).map(str::to_lowercase),
+            language: found.language.as_deref().map(primary_subtag),
             private_prefix: if generator == Generator::Jekyll { "_" } else { "" },
             url_pattern: url_pattern(root, found, &content, &mut advice)?,
             sitemap: joined(static_folder, if generator == Generator::None { "sitemap.xml" } else { SITEMAP_NAME }),
@@ -169,7 +170,7 @@ fn timezone(wished: Option<Tz>, found: &Found, advice: &mut Vec<String>) -> Tz {
 fn content_folder(root: &Path, found: &Found) -> Result<String> {
     let source = PathBuf::from(&found.source);
     let (parents, usual) = match found.generator {
-        Generator::None => return Ok(Generator::None.conventions().content.to_owned()),
+        Generator::None => return Ok(slashed(&SiteSettings::default().content)),
         Generator::Jekyll => {
             let collections = found.tree["collections_dir"].as_str().unwrap_or_default();
             return Ok(slashed(&source.join(collections).join("_posts")));

@@ -1,27 +1,26 @@
 //! The record of a run: whether it may start, what it handed in, and how it ended.
 
+mod activity;
+mod folder;
 pub mod handover;
 
-use std::collections::HashSet;
-use std::fs::{self, DirBuilder, Permissions};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use chrono::{DateTime, TimeDelta, Utc};
-use serde::Serialize;
+use chrono::TimeDelta;
 use sqlx::{Connection, PgConnection};
 
+pub use self::activity::{TaskHealth, health, newest_revision_of, outcomes_since, revisions_of};
+use self::folder::{folder, hand_in, tray_folder};
 use self::handover::Tray;
-use super::authorship::{self, Evidence};
-use super::submit::{self, Offer, Receipt, Submission};
+use super::submit::Receipt;
 use super::tokens::{self, Terms};
-use super::{PIPELINE, Site};
-use crate::domain::authorship::names::Models;
+use super::{PIPELINE, Site, authorship};
 use crate::domain::finding::Severity;
 use crate::domain::lifecycle::State;
-use crate::drafts;
 pub use crate::store::runs::{Outcome, OutcomeCount, Run, SandboxRecord};
 use crate::store::{self, runs};
 
@@ -79,23 +78,6 @@ pub async fn begin(site: &Site, task: &str, holder: i64, room: u32, term: Durati
     Ok(Started { tray: Tray { folder: tray_folder(site, &run), room }, run, token, drafts })
 }
 
-/// Not in the inbox, where `nightly` would take a draft that is half written.
-fn folder(site: &Site, run: &Run) -> PathBuf {
-    site.settings.path(".copydesk/runs").join(format!("{}-{}", run.started_at.format("%Y%m%dT%H%M%SZ"), run.id))
-}
-
-fn tray_folder(site: &Site, run: &Run) -> PathBuf {
-    folder(site, run).with_extension("submitted")
-}
-
-/// The socket by which this site reaches Postgres, if it uses one.
-pub fn database_socket(site: &Site) -> Option<PathBuf> {
-    let options = site.pool.connect_options();
-    let host = Path::new(options.get_host());
-    let folder = options.get_socket().map(PathBuf::as_path).or(host.is_absolute().then_some(host))?;
-    Some(folder.join(format!(".s.PGSQL.{}", options.get_port())))
-}
-
 pub async fn record_sandbox(site: &Site, task: &str, has_started: bool) -> Result<()> {
     runs::record_sandbox(&mut *site.conn().await?, task, has_started).await
 }
@@ -116,7 +98,7 @@ pub async fn decline(site: &Site, task: &str, outcome: Outcome, detail: &str) ->
 
 /// Changes whenever the gate's answer could, other than by the passing of time. It is cheaper to ask than the gate.
 pub async fn site_version(conn: &mut PgConnection) -> Result<String> {
-    runs::site_version(conn).await
+    store::site::version(conn).await
 }
 
 /// Records what befell an agent with its own scheduler. Its calls within an hour count as one run.
@@ -157,51 +139,6 @@ pub async fn conclude(site: &Site, run: &Run, room: Option<u32>, conduct: Conduc
     Ok(Report { run, receipts })
 }
 
-async fn hand_in(site: &Site, run: &Run, room: Option<u32>, review_reason: Option<&str>) -> Result<Vec<Receipt>> {
-    let (folder, tray) = (folder(site, run), tray_folder(site, run));
-    let (actor, evidence) = (format!("run {} of {}", run.id, run.task), Evidence::Run(run.id));
-    let submission = Submission { review_reason, room, ..Submission::new(&actor, Some(&run.task), &evidence) };
-    let read = |path: &PathBuf| {
-        let draft = drafts::read_untrusted(if path.starts_with(&tray) { &tray } else { &folder }, path);
-        Offer { file: path.display().to_string(), draft }
-    };
-    let litter = unlock(&folder);
-    let mut files = drafts::find_untrusted(&tray)?;
-    // An agent may both save a draft and hand it over.
-    let digest = |path: &PathBuf| read(path).draft.ok().map(|draft| draft.sha256());
-    let handed_over: HashSet<_> = files.iter().filter_map(digest).collect();
-    let is_a_copy =
-        |path: &PathBuf| !handed_over.is_empty() && digest(path).is_some_and(|it| handed_over.contains(&it));
-    files.extend(drafts::find_untrusted(&folder)?.into_iter().filter(|path| !is_a_copy(path)));
-
-    let mut receipts = Vec::new();
-    submit::submit_files(site, submission, &files, read, |_, stored| {
-        receipts.extend(stored);
-        Ok(())
-    })
-    .await?;
-    litter.iter().for_each(|path| drop(fs::remove_file(path)));
-    // This fails unless the folder is empty, so whatever the agent wrote stays to be looked at.
-    let _ = fs::remove_dir(&folder);
-    Ok(receipts)
-}
-
-/// Makes the agent's folders readable again, and finds the links, pipes and sockets that a backup might stumble on.
-fn unlock(folder: &Path) -> Vec<PathBuf> {
-    let (mut folders, mut litter) = (vec![folder.to_owned()], Vec::new());
-    while let Some(folder) = folders.pop() {
-        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            match entry.file_type() {
-                Ok(kind) if kind.is_dir() => folders.push(entry.path()),
-                Ok(kind) if kind.is_file() => {}
-                _ => litter.push(entry.path()),
-            }
-        }
-    }
-    litter
-}
-
 /// The first thing that the `model` check will have against these revisions.
 async fn authorship_fault(site: &Site, revisions: &[i64]) -> Result<Option<String>> {
     for revisions in revisions.chunks(100) {
@@ -223,56 +160,4 @@ pub async fn recover(site: &Site) -> Result<Vec<Report>> {
         reports.push(conclude(site, run, None, conduct).await?);
     }
     Ok(reports)
-}
-
-/// Up to `limit` of the revisions that `task` handed in before the revision `before`, newest first.
-pub async fn revisions_of(site: &Site, task: &str, before: i64, limit: i64) -> Result<Vec<i64>> {
-    runs::revisions_of(&mut *site.conn().await?, task, before, limit).await
-}
-
-pub async fn newest_revision_of(site: &Site, task: &str, slug: &str) -> Result<Option<i64>> {
-    runs::newest_revision_of(&mut *site.conn().await?, task, slug).await
-}
-
-/// How one task is doing.
-#[derive(Clone, Debug, Serialize)]
-pub struct TaskHealth {
-    pub task: String,
-    /// The end of its last good run, or the last draft that it handed in without a run.
-    pub last_success: Option<DateTime<Utc>>,
-    pub last_run: Option<Run>,
-    /// It has gone longer than `expected_every` without a success, and not because the gate was shut.
-    pub is_quiet: bool,
-    /// False where `models = "any"`.
-    pub checks_the_model: bool,
-}
-
-/// Every task in the settings.
-pub async fn health(site: &Site) -> Result<Vec<TaskHealth>> {
-    let (mut conn, now) = (site.conn().await?, site.clock.now());
-    let orphans = runs::orphans(&mut conn).await?;
-    let mut all = Vec::new();
-    for (name, task) in &site.settings.tasks {
-        let mut last_run = runs::latest(&mut conn, name).await?;
-        if let Some(run) = last_run.as_mut().filter(|run| orphans.iter().any(|orphan| orphan.id == run.id)) {
-            (run.outcome, run.detail) = (Some(Outcome::Crashed), KILLED.to_owned());
-        }
-        let milestones = runs::milestones(&mut conn, name).await?;
-        let refused = last_run.as_ref().filter(|run| run.outcome == Some(Outcome::Refused)).map(|run| run.started_at);
-        let heard_from = milestones.last_success.max(refused).or(milestones.first_seen);
-        let silence = heard_from.and_then(|instant| (now - instant).to_std().ok());
-        all.push(TaskHealth {
-            task: name.clone(),
-            last_success: milestones.last_success,
-            last_run,
-            is_quiet: silence.zip(task.expected_every).is_some_and(|(silence, expected)| silence > expected),
-            checks_the_model: task.models != Models::Any,
-        });
-    }
-    Ok(all)
-}
-
-/// How many runs of each task have ended in each way since `instant`.
-pub async fn outcomes_since(site: &Site, instant: DateTime<Utc>) -> Result<Vec<OutcomeCount>> {
-    runs::counts_since(&mut *site.conn().await?, instant).await
 }

@@ -73,7 +73,7 @@ impl Session {
 
     fn lack(&self, right: Right) -> Option<Lack> {
         let destinations = self.site.settings.destinations();
-        let touched = destinations.iter().filter(|_| right != Right::Freeze).map(|destination| destination.name());
+        let touched = destinations.iter().filter(|_| right.reaches_readers()).map(|destination| destination.name());
         Lack::of(&self.person.grants, &self.person.destinations, right, &touched.collect::<Vec<_>>())
     }
 }

@@ -81,7 +81,7 @@ impl Gateway {
     }
 }
 
-/// `copydesk gate` for a scheduler on another machine: 200 only if a new article has room.
+/// `copydesk gate` for a scheduler on another machine, whose token gets 200 only if a new article has room.
 pub async fn show_gate(State(gateway): State<Gateway>, request: Parts) -> Result<Json<Gate>, Refusal> {
     let gateway = gateway.current()?;
     gateway.admit(&request, Right::Quota).await?;

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use super::raw_html::{self, Node};
 use super::{Block, BlockKind, Link, OPTIONS, Piece, Prose, covers, urls};
-use crate::domain::source::html::{Layout, Script};
+use crate::domain::element::{Layout, Script};
 use crate::domain::span::Span;
 
 pub fn read(file: &str, body: Span) -> Prose {

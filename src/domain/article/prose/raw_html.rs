@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use lol_html::{HtmlRewriter, Settings, doc_comments, doc_text, element};
 
-use crate::domain::source::html::hides;
+use crate::domain::element::hides;
 use crate::domain::span::Span;
 
 pub enum Node {

@@ -1,7 +1,6 @@
 //! The visible text of a web page, in one streaming pass.
 
 mod furniture;
-mod layout;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,8 +10,9 @@ use lol_html::html_content::{Element, TextChunk, TextType};
 use lol_html::{AsciiCompatibleEncoding, HtmlRewriter, Settings, doc_text, element, end_tag};
 
 use self::furniture::Furniture;
-pub use self::layout::{Layout, Script, hides};
 use super::{Content, Unreadable, stand_ins};
+use crate::domain::element::{Layout, Script, hides};
+use crate::domain::language::primary_subtag;
 
 /// A byte-order mark outranks the header's encoding, which outranks a `<meta>` tag's.
 pub(super) fn read(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Content, Unreadable> {
@@ -187,8 +187,8 @@ impl Page {
         self.in_linked_data = name == "script" && attribute("type").is_some_and(|it| it == "application/ld+json");
         match name {
             "html" if self.lang.is_none() => {
-                let primary = |tag: String| tag.trim().split(['-', '_']).next().map(str::to_ascii_lowercase);
-                self.lang = attribute("lang").and_then(primary).filter(|it| it.starts_with(char::is_alphabetic));
+                self.lang =
+                    attribute("lang").as_deref().map(primary_subtag).filter(|it| it.starts_with(char::is_alphabetic));
             }
             "time" => self.note_date(&attribute("datetime").unwrap_or_default()),
             "meta" => {

@@ -1,4 +1,4 @@
-//! How an element sets its text apart from its neighbours'.
+//! How an HTML element sets its text apart from its neighbours'.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
