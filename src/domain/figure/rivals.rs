@@ -1,12 +1,14 @@
 //! Whether the source says of another figure what the article says of this one.
 
+use std::mem::discriminant;
+
 use rustc_hash::FxHashMap;
 
 use super::align::Context;
 use super::assess::{Assessment, Spot, Support};
 use super::claims::Claim;
 use super::matching::{self, Leeway, Match};
-use super::read::{Figure, Form, Kind};
+use super::read::{Cell, Figure, Form, Kind, Reading};
 
 /// By how much another figure must fit the context better before the claim is called misplaced.
 const LEAD: f32 = 1.07;
@@ -49,49 +51,28 @@ impl Assessment<'_> {
         support: Support,
         accounted: &FxHashMap<Spot, f32>,
     ) -> Option<Spot> {
-        let figure = self.body.figure(claim);
-        let stated = self.pages[support.spot.page].figure(support.spot.figure);
         let mut best = None;
         for &page in pages {
-            let (reading, context) = (&self.pages[page].index().reading, self.context(claim, page));
-            let is_same_page = page == support.spot.page;
-            let cell = reading.cell(stated).filter(|_| is_same_page);
-            let counts_other = is_same_page && figure.counts && stated.counts && !context.counts_the_same(stated, 4);
-            let sentence = |figure: &Figure| reading.terms[figure.term as usize].sentence;
-            for index in context.candidates() {
-                let (spot, other) = (Spot { page, figure: index }, &reading.figures[index]);
-                let columns = cell.and_then(|cell| Some([cell.column, reading.cell(other)?.column]));
-                let is_in_column = columns.is_some_and(|[a, b]| a == b) && other.form != Form::Implied;
-                if !is_in_column && !is_same_kind(figure, other) {
-                    continue;
-                }
-                let taken = accounted.get(&spot);
-                let bar = if columns.is_some() {
-                    (support.score + MARGIN_IN_TABLE).max(taken.copied().unwrap_or_default())
-                } else {
-                    let is_beside = is_same_page && sentence(stated) == sentence(other);
-                    // `165 witnesses`, where the source has `165 counts` and `92 witnesses`.
-                    let lead = if counts_other && context.counts_the_same(other, 1) {
-                        0.0
-                    } else {
-                        lead(figure, support, &context, is_beside, counts_other)
-                    };
-                    let bar = support.score + lead;
-                    taken.map_or(bar, |taken| (bar + MORE_IF_STATED).max(taken * ACCOUNTED))
-                };
-                let bar = bar.max(best.map_or(0.0, |(_, score)| score));
-                let is_like = columns.is_some() || figure.unit.is_some() == other.unit.is_some();
-                let discount = if is_like { 1.0 } else { UNLIKE_RIVAL };
-                if discount * context.ceiling(other) <= bar {
-                    continue;
-                }
-                let score = discount * context.score(other);
-                if score > bar && !self.agrees(claim, other) {
+            let contest = self.contest(claim, support, page);
+            for figure in contest.context.candidates() {
+                let (spot, other) = (Spot { page, figure }, &contest.source.figures[figure]);
+                let to_beat = best.map_or(0.0, |(_, score)| score);
+                if let Some(score) = contest.winning_score(other, accounted.get(&spot).copied(), to_beat)
+                    && !self.agrees(claim, other)
+                {
                     best = Some((spot, score));
                 }
             }
         }
         best.map(|(spot, _)| spot)
+    }
+
+    fn contest(&self, claim: &Claim, support: Support, page: usize) -> Contest<'_> {
+        let (source, context) = (&self.pages[page].index().reading, self.context(claim, page));
+        let claim = self.body.figure(claim);
+        let stated = (page == support.spot.page).then(|| &source.figures[support.spot.figure]);
+        let counts_other = stated.is_some_and(|it| claim.counts && it.counts && !context.counts_the_same(it, 4));
+        Contest { claim, support, source, context, stated, cell: stated.and_then(|it| source.cell(it)), counts_other }
     }
 
     /// Whether `other` is the claim again, perhaps in rounder form: `more than 130` for 131.
@@ -126,26 +107,70 @@ impl Assessment<'_> {
     }
 }
 
-/// By how much a rival in prose must beat the support.
-fn lead(claim: &Figure, support: Support, context: &Context, is_beside: bool, counts_other: bool) -> f32 {
-    let share = support.score * (LEAD - 1.0);
-    let margin = match claim.kind {
-        _ if context.is_translated => return share + MARGIN_TRANSLATED,
-        Kind::Ordinal => MARGIN_FOR_ORDINALS,
-        Kind::Year { .. } => MARGIN_FOR_YEARS,
-        _ => MARGIN,
-    };
-    let more = MORE_IF_REPEATED * (support.occurrences.min(8) as f32).log2();
-    let less = LESS_IF_WEAK * (1.0 - support.score).max(0.0)
-        + LESS_IN_ONE_SENTENCE * f32::from(is_beside)
-        + LESS_IF_COUNTING_OTHER * f32::from(counts_other);
-    (share + margin + more - less).max(LEAST_LEAD)
+/// A claim's support, against the figures of one page.
+struct Contest<'a> {
+    claim: &'a Figure,
+    support: Support,
+    source: &'a Reading,
+    context: Context<'a>,
+    /// The supporting figure and its cell, if they are on this page.
+    stated: Option<&'a Figure>,
+    cell: Option<&'a Cell>,
+    /// Whether the supporting figure counts something else than the claim does.
+    counts_other: bool,
+}
+
+impl Contest<'_> {
+    /// The score of `other`, if it beats both the support and `to_beat`. `taken` is how well it fits a claim that it
+    /// supports.
+    fn winning_score(&self, other: &Figure, taken: Option<f32>, to_beat: f32) -> Option<f32> {
+        let columns = self.cell.and_then(|cell| Some([cell.column, self.source.cell(other)?.column]));
+        let is_in_column = columns.is_some_and(|[a, b]| a == b) && other.form != Form::Implied;
+        if !is_in_column && !is_same_kind(self.claim, other) {
+            return None;
+        }
+        let (bar, discount) = if columns.is_some() {
+            ((self.support.score + MARGIN_IN_TABLE).max(taken.unwrap_or_default()), 1.0)
+        } else {
+            let bar = self.support.score + self.lead(other);
+            let is_like = self.claim.unit.is_some() == other.unit.is_some();
+            let bar = taken.map_or(bar, |taken| (bar + MORE_IF_STATED).max(taken * ACCOUNTED));
+            (bar, if is_like { 1.0 } else { UNLIKE_RIVAL })
+        };
+        let bar = bar.max(to_beat);
+        if discount * self.context.ceiling(other) <= bar {
+            return None;
+        }
+        Some(discount * self.context.score(other)).filter(|&score| score > bar)
+    }
+
+    /// By how much `other` must beat the support in prose.
+    fn lead(&self, other: &Figure) -> f32 {
+        // `165 witnesses`, where the source has `165 counts` and `92 witnesses`.
+        if self.counts_other && self.context.counts_the_same(other, 1) {
+            return 0.0;
+        }
+        let share = self.support.score * (LEAD - 1.0);
+        let margin = match self.claim.kind {
+            _ if self.context.is_translated => return share + MARGIN_TRANSLATED,
+            Kind::Ordinal => MARGIN_FOR_ORDINALS,
+            Kind::Year { .. } => MARGIN_FOR_YEARS,
+            _ => MARGIN,
+        };
+        let sentence = |figure: &Figure| self.source.terms[figure.term as usize].sentence;
+        let is_beside = self.stated.is_some_and(|stated| sentence(stated) == sentence(other));
+        let more = MORE_IF_REPEATED * (self.support.occurrences.min(8) as f32).log2();
+        let less = LESS_IF_WEAK * (1.0 - self.support.score).max(0.0)
+            + LESS_IN_ONE_SENTENCE * f32::from(is_beside)
+            + LESS_IF_COUNTING_OTHER * f32::from(self.counts_other);
+        (share + margin + more - less).max(LEAST_LEAD)
+    }
 }
 
 pub fn is_same_kind(claim: &Figure, other: &Figure) -> bool {
     match (claim.kind, other.kind) {
         _ if other.form == Form::Implied || other.form == Form::Words && other.magnitude() < 2.0 => false,
         (Kind::Amount, Kind::Amount) => matching::units_agree(claim, other),
-        (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
+        _ => discriminant(&claim.kind) == discriminant(&other.kind),
     }
 }
