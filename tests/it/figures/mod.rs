@@ -2,6 +2,7 @@
 
 mod citing;
 mod compounds;
+mod context;
 mod conversions;
 mod dates;
 mod derived;
@@ -11,9 +12,13 @@ mod formats;
 mod headline;
 mod kinds;
 mod labels;
+mod long_sources;
 mod marked;
 mod matching;
+mod misplaced;
 mod names;
+mod operands;
+mod other_pages;
 mod properties;
 mod rounding;
 mod series;
