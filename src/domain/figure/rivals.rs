@@ -75,12 +75,13 @@ impl Assessment<'_> {
         Contest { claim, support, source, context, stated, cell: stated.and_then(|it| source.cell(it)), counts_other }
     }
 
-    /// Whether `other` is the claim again, perhaps in rounder form: `more than 130` for 131.
+    /// Whether `other` is the claim again, perhaps in rounder form: `more than 130` for 131, `10 miles` for 16.3 km.
     fn agrees(&self, claim: &Claim, other: &Figure) -> bool {
         let figure = self.body.figure(claim);
+        let is_loose = |how| other.hedge.is_some() || how == Match::Converted;
         other.value == figure.value
             || self.states(claim, other).is_some()
-            || other.hedge.is_some() && matching::compare(other, figure, Leeway::Body).is_some()
+            || matching::compare(other, figure, Leeway::Body).is_some_and(is_loose)
     }
 
     /// Whether a small number stands in the source among none of the claim's words.
@@ -126,7 +127,7 @@ impl Contest<'_> {
     fn winning_score(&self, other: &Figure, taken: Option<f32>, to_beat: f32) -> Option<f32> {
         let columns = self.cell.and_then(|cell| Some([cell.column, self.source.cell(other)?.column]));
         let is_in_column = columns.is_some_and(|[a, b]| a == b) && other.form != Form::Implied;
-        if !is_in_column && !is_same_kind(self.claim, other) {
+        if !(is_in_column || is_same_kind(self.claim, other) || is_in_other_unit(self.claim, other)) {
             return None;
         }
         let (bar, discount) = if columns.is_some() {
@@ -169,8 +170,18 @@ impl Contest<'_> {
 
 pub fn is_same_kind(claim: &Figure, other: &Figure) -> bool {
     match (claim.kind, other.kind) {
-        _ if other.form == Form::Implied || other.form == Form::Words && other.magnitude() < 2.0 => false,
+        _ if is_commonplace(other) => false,
         (Kind::Amount, Kind::Amount) => matching::units_agree(claim, other),
         _ => discriminant(&claim.kind) == discriminant(&other.kind),
     }
+}
+
+/// `3 hours` is as much a rival to `45 minutes` as `180 minutes` is.
+fn is_in_other_unit(claim: &Figure, other: &Figure) -> bool {
+    claim.unit.zip(other.unit).is_some_and(|(own, unit)| unit.convert(1.0, own).is_some()) && !is_commonplace(other)
+}
+
+/// `one` and `both` are in every text.
+fn is_commonplace(figure: &Figure) -> bool {
+    figure.form == Form::Implied || figure.form == Form::Words && figure.magnitude() < 2.0
 }

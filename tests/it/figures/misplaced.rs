@@ -122,6 +122,18 @@ fn only_a_figure_of_the_same_kind_is_a_rival() {
 }
 
 #[test]
+fn another_quantity_is_a_rival_in_any_unit_that_converts() {
+    let report = ["The power cut lasted 3 hours.", "Crews arrived after 45 minutes."];
+    stops("45 minutes", "The power cut lasted 45 minutes.", &report);
+    passes("The power cut lasted 180 minutes.", &report);
+    stops("16 km", "The coastal trail is 16 km long.", &["The drive is 16 km.", "The coastal trail is 25 miles long."]);
+    passes("The coastal trail is 16.3 km long.", &["Distance: 16.3 km.", "The coastal trail is 10 miles long."]);
+    passes("The new striker is 188 cm tall and fast.", &["The new striker is 6 ft 2 in tall and fast."]);
+    passes("The final lasted 90 minutes in all.", &["The final lasted 1 hour and 30 minutes in all."]);
+    passes("The new stadium cost $22 million.", &["That is $22 million.", "The new stadium cost €20 million."]);
+}
+
+#[test]
 fn a_bare_number_is_a_weaker_rival_to_a_figure_with_a_unit() {
     let (draft, support) = ("The bakery sold 340.", "Sales were 340.");
     stops("340", draft, &[support, "The bakery made 210."]);
