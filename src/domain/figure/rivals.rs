@@ -79,9 +79,7 @@ impl Assessment<'_> {
     fn agrees(&self, claim: &Claim, other: &Figure) -> bool {
         let figure = self.body.figure(claim);
         let is_loose = |how| other.hedge.is_some() || how == Match::Converted;
-        other.value == figure.value
-            || self.states(claim, other).is_some()
-            || matching::compare(other, figure, Leeway::Body).is_some_and(is_loose)
+        self.states(claim, other).is_some() || matching::compare(other, figure, Leeway::Body).is_some_and(is_loose)
     }
 
     /// Whether a small number stands in the source among none of the claim's words.

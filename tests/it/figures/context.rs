@@ -45,6 +45,7 @@ fn a_name_says_more_than_a_word_and_a_word_more_than_grammar() {
 fn a_word_says_less_the_more_often_the_source_uses_it() {
     let common = format!("Their trams numbered 340. {}", "People love trams. ".repeat(6));
     assert_prefers("en", &[("Electric trams total 340.", "Electric ones now number 340.", &common)]);
+    assert_prefers("en", &[("Electric trams total 340.", &common, "Their buses numbered 340.")]);
 }
 
 #[test]
@@ -88,6 +89,11 @@ fn the_nearest_words_that_say_something_count_extra() {
             ("Inspectors failed 340 of the lifts.", "A further 340 in lifts.", "Inspectors saw 340."),
             (
                 "City inspectors failed 340 of the lifts.",
+                "City staff and inspectors then saw 340.",
+                "A further 340 in lifts.",
+            ),
+            (
+                "City inspectors failed 340 of the lifts.",
                 "They failed at 340 in lifts.",
                 "City inspectors saw 340 old lifts.",
             ),
@@ -121,6 +127,11 @@ fn months_weekdays_and_units_are_the_same_in_every_language() {
             ("En euros fueron 340.", "It was €340.", "It was £340."),
         ],
     );
+}
+
+#[test]
+fn a_letter_on_its_own_is_no_unit() {
+    assert_prefers("en", &[("In metres it was 340.", "It was, they say, 340.", "Row m: 340.")]);
 }
 
 #[test]

@@ -110,6 +110,8 @@ fn a_figure_that_the_draft_uses_in_its_own_place_is_no_rival() {
     let report = ["Sales were 340.", "The town bakery was told that it would have to aim for 210."];
     stops("340", "Our town bakery sold 340.", &report);
     passes("Our town bakery sold 340.\n\nIts target was 210.", &report);
+    let report = ["The school enrolled 340.", "A village bakery needs 210."];
+    stops("340", "Our village bakery sold 340.\n\nBreak-even is 210.", &report);
 }
 
 #[test]
@@ -131,6 +133,19 @@ fn another_quantity_is_a_rival_in_any_unit_that_converts() {
     passes("The new striker is 188 cm tall and fast.", &["The new striker is 6 ft 2 in tall and fast."]);
     passes("The final lasted 90 minutes in all.", &["The final lasted 1 hour and 30 minutes in all."]);
     passes("The new stadium cost $22 million.", &["That is $22 million.", "The new stadium cost €20 million."]);
+}
+
+#[test]
+fn the_same_digits_in_another_month_unit_or_sign_are_a_rival() {
+    for (draft, right, wrong, elsewhere) in [
+        ("The spring fair opens on {}.", "9 March", "9 April", "Entries close by 9 April."),
+        ("The coastal trail is {} long.", "16 miles", "16 km", "The drive takes 16 km."),
+        ("The coldest night reached {}.", "-5 °C", "5 °C", "Fridges run at 5 °C."),
+    ] {
+        let fact = draft.replace("{}", right);
+        passes(&fact, &[&fact, elsewhere]);
+        stops(wrong, &draft.replace("{}", wrong), &[&fact, elsewhere]);
+    }
 }
 
 #[test]
@@ -163,6 +178,7 @@ fn across_languages_one_name_is_enough_to_misplace_a_figure() {
     let report = ["Vigo received 210 ships.", "Bilbao received 340 ships."];
     assert_eq!(misplaced_in("es", "Vigo acogió 210 barcos.", &report), [""; 0]);
     assert_eq!(misplaced_in("es", "Vigo acogió 340 barcos.", &report), ["340"]);
+    assert_eq!(misplaced_in("es", "Vigo facturó 340.", &["Vigo billed 210.", "Bilbao billed 340."]), ["340"]);
     let report = ["In Vigo 210 dockers unloaded the 340 ships."];
     assert_eq!(misplaced_in("es", "En Vigo hubo 340 barcos.", &report), [""; 0]);
 }
@@ -175,6 +191,7 @@ fn a_bare_number_under_a_hundred_must_share_a_word_with_its_source() {
     let draft = "The bakery hired 14 apprentices.";
     passes(draft, &[TIMETABLE, "Our bakery now has 14."]);
     stops("14", draft, &[TIMETABLE, "The gate is 14."]);
+    stops("14", "14 apprentices joined our bakery.", &[TIMETABLE, "The gate is 14."]);
     passes("The bakery hired 100 apprentices.", &[TIMETABLE, "Headcount grew by 100."]);
 }
 
