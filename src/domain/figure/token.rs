@@ -1,5 +1,6 @@
 //! Splits a line into words, runs of digits and signs, whatever characters spell them.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 use crate::domain::article::prose::address;
@@ -79,6 +80,14 @@ pub fn split(line: &str, offset: usize, mut each: impl FnMut(Token)) {
     }
 }
 
+/// A word as a dictionary has it: in plain lower-case letters with their accents, and nothing invisible.
+pub fn spelling(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    word.nfkc().filter(|&c| !is_invisible(c)).flat_map(char::to_lowercase).collect()
+}
+
 fn char_at(text: &str, at: usize) -> Option<char> {
     let byte = *text.as_bytes().get(at)?;
     if byte.is_ascii() { Some(char::from(byte)) } else { text[at..].chars().next() }
@@ -133,7 +142,7 @@ fn class_of(c: char) -> Option<Class> {
     match c {
         'a'..='z' | 'A'..='Z' => Some(Class::Word),
         '0'..='9' => Some(Class::Digits),
-        '!'..='~' | 'º' | 'ª' => Some(Class::Sign),
+        '!'..='~' | 'º' | 'ª' | 'ʼ' => Some(Class::Sign),
         _ if c.is_ascii() || c.is_whitespace() || is_invisible(c) => None,
         _ if raised_digit(c).is_some() || c == '⁻' => Some(Class::Raised),
         // The 2 of CO₂ is part of the word.

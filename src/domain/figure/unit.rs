@@ -19,6 +19,8 @@ pub enum Dimension {
     Duration,
     /// Months and longer, which are no fixed number of days.
     Calendar,
+    /// The days of `quince días`, fifteen of which make two weeks.
+    Fortnight,
     Length,
     Area,
     Volume,
@@ -32,6 +34,14 @@ pub enum Dimension {
     Power,
     Energy,
     Frequency,
+    Voltage,
+    Current,
+    Charge,
+    Pressure,
+    Torque,
+    Pixels,
+    /// Units that convert to no other.
+    Solitary,
 }
 
 impl Unit {
@@ -63,10 +73,14 @@ impl Unit {
             (Dimension::Degrees, _) if *other == FAHRENHEIT => Some((&CELSIUS, other)),
             (Dimension::Degrees, Dimension::Degrees | Dimension::Temperature) => Some((&FAHRENHEIT, &CELSIUS)),
             (Dimension::Temperature, Dimension::Degrees) if *self == FAHRENHEIT => Some((self, &CELSIUS)),
+            (Dimension::Temperature, Dimension::Degrees) => Some((self, &FAHRENHEIT)),
             (Dimension::Money, Dimension::Money) => {
                 let has_cents = |unit: &Self| unit.symbol.ends_with(['$', '€', '£']);
                 (*self == CENT && has_cents(other) || has_cents(self) && *other == CENT).then_some((self, other))
             }
+            (Dimension::Fortnight, _) => (*other == WEEK).then_some((self, other)),
+            (_, Dimension::Fortnight) => (*self == WEEK).then_some((self, other)),
+            (Dimension::Solitary, _) => None,
             (from, to) => (from == to && self != other).then_some((self, other)),
         }
     }
@@ -92,14 +106,15 @@ units! {
     Duration: NANOSECOND "ns" 1e-9, MICROSECOND "µs" 1e-6, MILLISECOND "ms" 1e-3, SECOND "s" 1.0, MINUTE "min" 60.0,
         HOUR "h" 3600.0, DAY "days" 86_400.0, WEEK "weeks" 604_800.0;
     Calendar: MONTH "months" 1.0, YEAR "years" 12.0, DECADE "decades" 120.0, CENTURY "centuries" 1200.0;
-    Length: NANOMETRE "nm" 1e-9, MILLIMETRE "mm" 1e-3, CENTIMETRE "cm" 1e-2, METRE "m" 1.0, KILOMETRE "km" 1e3,
-        INCH "in" 0.0254, FOOT "ft" 0.3048, YARD "yd" 0.9144, MILE "mi" 1609.344;
+    Fortnight: DAY_OF_A_FORTNIGHT "days" 80_640.0;
+    Length: NANOMETRE "nm" 1e-9, MICROMETRE "µm" 1e-6, MILLIMETRE "mm" 1e-3, CENTIMETRE "cm" 1e-2, METRE "m" 1.0,
+        KILOMETRE "km" 1e3, INCH "in" 0.0254, FOOT "ft" 0.3048, YARD "yd" 0.9144, MILE "mi" 1609.344;
     Area: SQUARE_METRE "m²" 1.0, SQUARE_KILOMETRE "km²" 1e6, HECTARE "ha" 1e4, ACRE "acres" 4046.856,
         SQUARE_FOOT "ft²" 0.092_903, SQUARE_MILE "mi²" 2_589_988.0;
-    Volume: MILLILITRE "ml" 1e-3, LITRE "l" 1.0, CUBIC_METRE "m³" 1e3, GALLON "gal" 3.785_412,
-        TEASPOON "tsp" 0.005, TABLESPOON "tbsp" 0.015, CUP "cups" 0.24;
-    Mass: MILLIGRAM "mg" 1e-3, GRAM "g" 1.0, KILOGRAM "kg" 1e3, TONNE "t" 1e6, OUNCE "oz" 28.349_52,
-        POUND "lb" 453.592_37, STONE "st" 6350.293;
+    Volume: MILLILITRE "ml" 1e-3, CENTILITRE "cl" 1e-2, LITRE "l" 1.0, CUBIC_METRE "m³" 1e3,
+        GALLON "gal" 3.785_412, TEASPOON "tsp" 0.005, TABLESPOON "tbsp" 0.015, CUP "cups" 0.24;
+    Mass: MICROGRAM "µg" 1e-6, MILLIGRAM "mg" 1e-3, GRAM "g" 1.0, KILOGRAM "kg" 1e3, TONNE "t" 1e6,
+        OUNCE "oz" 28.349_52, POUND "lb" 453.592_37, STONE "st" 6350.293;
     Speed: KM_PER_HOUR "km/h" 1.0, MILE_PER_HOUR "mph" 1.609_344, METRE_PER_SECOND "m/s" 3.6, KNOT "knots" 1.852;
     Temperature: CELSIUS "°C" 9.0, FAHRENHEIT "°F" 5.0 from -160.0;
     Degrees: DEGREE "°" 1.0;
@@ -107,8 +122,18 @@ units! {
         PETABYTE "PB" 1e15, KIBIBYTE "KiB" 1024.0, MEBIBYTE "MiB" 1_048_576.0, GIBIBYTE "GiB" 1_073_741_824.0;
     DataRate: KILOBIT_RATE "kbit/s" 1e3, MEGABIT_RATE "Mbit/s" 1e6, GIGABIT_RATE "Gbit/s" 1e9,
         MEGABYTE_RATE "MB/s" 8e6, GIGABYTE_RATE "GB/s" 8e9;
-    Power: WATT "W" 1.0, KILOWATT "kW" 1e3, MEGAWATT "MW" 1e6, GIGAWATT "GW" 1e9, HORSEPOWER "hp" 745.7;
+    Power: MILLIWATT "mW" 1e-3, WATT "W" 1.0, KILOWATT "kW" 1e3, MEGAWATT "MW" 1e6, GIGAWATT "GW" 1e9,
+        HORSEPOWER "hp" 745.7;
     Energy: WATT_HOUR "Wh" 1.0, KILOWATT_HOUR "kWh" 1e3, MEGAWATT_HOUR "MWh" 1e6, GIGAWATT_HOUR "GWh" 1e9,
-        TERAWATT_HOUR "TWh" 1e12;
+        TERAWATT_HOUR "TWh" 1e12, KILOJOULE "kJ" 0.277_778, KILOCALORIE "kcal" 1.162_222;
     Frequency: HERTZ "Hz" 1.0, KILOHERTZ "kHz" 1e3, MEGAHERTZ "MHz" 1e6, GIGAHERTZ "GHz" 1e9;
+    Voltage: MILLIVOLT "mV" 1e-3, VOLT "V" 1.0, KILOVOLT "kV" 1e3;
+    Current: MILLIAMPERE "mA" 1e-3, AMPERE "A" 1.0;
+    Charge: MILLIAMPERE_HOUR "mAh" 1e-3, AMPERE_HOUR "Ah" 1.0;
+    Pressure: MILLIBAR "hPa" 100.0, KILOPASCAL "kPa" 1e3, MEGAPASCAL "MPa" 1e6, BAR "bar" 1e5, PSI "psi" 6894.757,
+        MM_OF_MERCURY "mmHg" 133.322_4;
+    Torque: NEWTON_METRE "Nm" 1.0, POUND_FOOT "lb-ft" 1.355_818;
+    Pixels: PIXEL "px" 1.0, MEGAPIXEL "megapixels" 1e6;
+    Solitary: RPM "rpm" 1.0, FRAME_RATE "fps" 1.0, DECIBEL "dB" 1.0, LUMEN "lm" 1.0, NIT "nits" 1.0, PPM "ppm" 1.0,
+        MILE_PER_GALLON "mpg" 1.0;
 }

@@ -1,5 +1,6 @@
 //! The `figures` and `headline` checks, from text to verdict.
 
+mod characters;
 mod citing;
 mod compounds;
 mod context;
@@ -17,14 +18,18 @@ mod marked;
 mod matching;
 mod misplaced;
 mod names;
+mod numerals;
 mod operands;
 mod other_pages;
 mod properties;
+mod quantities;
 mod rounding;
 mod series;
 mod spellings;
 mod tables;
 mod times;
+mod units;
+mod words;
 
 use std::sync::Arc;
 

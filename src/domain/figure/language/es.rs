@@ -12,7 +12,8 @@ pub static SPANISH: Language = Language {
     capitalises_nouns: false,
     speller: text2num::Language::spanish,
     number_stems: "cero uno dos tres cuat cinc seis siet ocho nuev diez once doce trec cato quin diec vein trei cuar sese \
-        sete oche nove cien dosc mil prim segu terc sext sept octa deci unde duod vige trig cuad cent",
+        sete oche nove cien dosc mil prim segu terc sext sept octa deci unde duod vige trig cuad sexa octo \
+        nona cent",
     function_words: "el la los las un una unos unas de del a al en con por para y e o u que se su sus es son fue fueron ha \
         han había lo le como pero más no este esta entre sobre desde tras también está tiene",
     months: "enero, ene(.); febrero, feb(.); marzo, mar.; abril, abr(.); mayo, may.; junio, jun(.); julio, jul(.); \
@@ -40,6 +41,7 @@ pub static SPANISH: Language = Language {
         (Implies(50, Some(&PERCENT)), "mitad"),
         (Implies(2, None), "ambos, ambas, par, segundo"), (Implies(1, Some(&DECADE)), "década, decenio"),
         (Implies(5, Some(&YEAR)), "lustro"), (Implies(15, Some(&DAY)), "quincena"), (Implies(100, None), "centenario"),
+        (Fortnight, "15 días, quince días"),
         (Idiom, "cientos, por ciento, por cien, unos, segundos, centavo(s), décimas, centésimas, mil gracias, miles"),
         (One, "un, una"), (Several, "varios, varias, pocos, pocas"), (Half, "medio, media"), (AndAHalf, "y medio, y media"),
         (Point, "coma, punto"), (OrdinalEnding, "o, a, er, .er, ro, do, to, mo, vo"),
@@ -77,6 +79,15 @@ pub static SPANISH: Language = Language {
         (Unit(&WATT), "vatio(s)"), (Unit(&KILOWATT), "kilovatio(s)"), (Unit(&MEGAWATT), "megavatio(s)"),
         (Unit(&GIGAWATT), "gigavatio(s)"), (Unit(&KILOWATT_HOUR), "kilovatios hora"), (Unit(&MEGAWATT_HOUR), "megavatios hora"),
         (Unit(&TEASPOON), "cucharadita(s)"), (Unit(&TABLESPOON), "cucharada(s)"), (Unit(&CUP), "taza(s)"),
+        (Unit(&KILOCALORIE), "caloría(s), kilocaloría(s)"), (Unit(&KILOJOULE), "kilojulios"), (Unit(&VOLT), "voltio(s)"),
+        (Unit(&KILOVOLT), "kilovoltio(s)"), (Unit(&AMPERE), "amperio(s)"), (Unit(&MILLIAMPERE), "miliamperio(s)"),
+        (Unit(&AMPERE_HOUR), "amperios hora, amperios-hora"), (Unit(&MILLIAMPERE_HOUR), "miliamperios hora, miliamperios-hora"),
+        (Unit(&MILLIBAR), "milibar(es)"), (Unit(&BAR), "bares de presión"), (Unit(&PSI), "libras por pulgada cuadrada"),
+        (Unit(&PIXEL), "píxeles"), (Unit(&DECIBEL), "decibelio(s), decibeles"), (Unit(&RPM), "revoluciones por minuto"),
+        (Unit(&FRAME_RATE), "fotogramas por segundo, cuadros por segundo, imágenes por segundo"), (Unit(&PPM), "partes por millón"),
+        (Unit(&MICROGRAM), "microgramo(s)"), (Unit(&MICROMETRE), "micrómetro(s), micra(s)"),
+        (Unit(&CENTILITRE), "centilitro(s)"), (Unit(&MILLILITRE), "centímetros cúbicos"),
+        (Unit(&MILE_PER_GALLON), "millas por galón"),
     ],
     lexicon: OnceLock::new(),
 };

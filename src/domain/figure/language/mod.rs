@@ -67,6 +67,10 @@ pub enum Meaning {
     Group(u16),
     /// States an amount without a number: `twice`, `half`.
     Implies(u16, Option<&'static Unit>),
+    /// Fifteen days, said for two weeks.
+    Fortnight,
+    /// A plural that does not end in `s`.
+    Plural,
     /// Looks like a number and is none: `hundreds`, `24/7`.
     Idiom,
     /// `a`, which is 1 before a scale or a unit.

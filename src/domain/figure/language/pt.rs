@@ -11,8 +11,8 @@ pub static PORTUGUESE: Language = Language {
     month_first: false,
     capitalises_nouns: false,
     speller: text2num::Language::portugese,
-    number_stems: "zero dois duas tres quat cinc seis sete oito nove dez onze doze trez cato quin deze deza dezo vint trin \
-        quar sess oite cem cent duze mil prim segu terc sext seti oita nono nona deci vige trig",
+    number_stems: "zero dois duas tres quat cinc cinq seis sete oito nove dez onze doze trez cato quin deze deza dezo vint trin \
+        quar sess oite cem cent duze mil prim segu terc sext seti oita nono nona deci vige trig quad sexa sept octo",
     function_words: "o a os as um uma de do da dos das em no na nos nas ao aos com por pelo pela para e ou que se seu sua é \
         são foi foram tem têm como mas mais não este esta entre sobre desde também está",
     months: "janeiro, jan(.); fevereiro, fev(.); março, mar.; abril, abr(.); maio, mai.; junho, jun(.); julho, jul(.); \
@@ -30,7 +30,7 @@ pub static PORTUGUESE: Language = Language {
             diminuiu, diminuíram, negativo(s), défice, déficit"),
         (Group(12), "dúzia(s)"), (Group(10), "dezena(s)"), (Group(100), "centena(s)"),
         (Implies(2, Some(&TIMES)), "dobro, duplicou"), (Implies(3, Some(&TIMES)), "triplo, triplicou"),
-        (Implies(50, Some(&PERCENT)), "metade"), (Implies(2, None), "ambos, ambas"),
+        (Implies(50, Some(&PERCENT)), "metade"), (Implies(2, None), "ambos, ambas"), (Fortnight, "15 dias, quinze dias"),
         (Idiom, "por cento, segundos"),
         (One, "um, uma"), (Several, "vários, várias, alguns, algumas"), (Half, "meio, meia"), (AndAHalf, "e meio, e meia"),
         (Point, "vírgula"), (OrdinalEnding, "o, a"),
@@ -64,6 +64,13 @@ pub static PORTUGUESE: Language = Language {
         (Unit(&MILLILITRE), "mililitro(s)"), (Unit(&MILLIGRAM), "miligrama(s)"),
         (Unit(&TEASPOON), "colher de chá, colheres de chá"), (Unit(&TABLESPOON), "colher de sopa, colheres de sopa"),
         (Unit(&CUP), "xícara(s), chávena(s)"),
+        (Unit(&KILOCALORIE), "caloria(s), quilocaloria(s)"), (Unit(&MILLIAMPERE), "miliampere(s)"), (Unit(&MILLIBAR), "milibar(es)"),
+        (Unit(&AMPERE_HOUR), "amperes-hora"), (Unit(&MILLIAMPERE_HOUR), "miliamperes-hora"), (Unit(&BAR), "bares de pressão"),
+        (Unit(&PIXEL), "píxeis"), (Unit(&MEGAPIXEL), "megapíxeis"), (Unit(&DECIBEL), "decibéis"), (Unit(&RPM), "rotações por minuto"),
+        (Unit(&FRAME_RATE), "quadros por segundo, fotogramas por segundo"), (Unit(&PPM), "partes por milhão"),
+        (Unit(&MICROGRAM), "micrograma(s)"), (Unit(&MICROMETRE), "micrómetro(s)"),
+        (Unit(&CENTILITRE), "centilitro(s)"), (Unit(&MILLILITRE), "centímetros cúbicos"),
+        (Unit(&MILE_PER_GALLON), "milhas por galão"),
     ],
     lexicon: OnceLock::new(),
 };

@@ -60,13 +60,7 @@ pub fn read(line: &Line, at: usize, is_money: bool) -> Option<(Figure, usize)> {
         return None;
     }
     // `1,2,3` is a list, whose middle must not be read as `2,3`.
-    if groups == 0
-        && point == Some(',')
-        && places > 0
-        && at >= 2
-        && is_joined(line, at - 1, ',')
-        && line.is(at - 2, Class::Digits)
-    {
+    if groups == 0 && point == Some(',') && at >= 2 && is_joined(line, at - 1, ',') && line.is(at - 2, Class::Digits) {
         (places, end) = (0, at + 1);
     }
     let mut form = Form::Digits;
@@ -81,7 +75,7 @@ pub fn read(line: &Line, at: usize, is_money: bool) -> Option<(Figure, usize)> {
     if let Some((part, after)) = fraction(line, end).filter(|_| places == 0 && line.gap(end) <= Gap::Space) {
         (figure, end) = (Figure::new(figure.value + part, Kind::Amount, Form::Digits), after);
     }
-    Some(with_exponent(line, figure, end).unwrap_or((figure, end)))
+    Some(with_exponent(line, figure, at, end).unwrap_or((figure, end)))
 }
 
 /// Where the groups of thousands end, the mark between them, and how many follow the first.
@@ -93,10 +87,9 @@ fn thousands(line: &Line, at: usize) -> (usize, Option<char>, usize) {
     let mark = [',', '.', '\''].into_iter().find(|&mark| is_joined(line, end, mark));
     let is_group = |at: usize| match mark {
         // In India the groups before the last are pairs: 12,34,567.
-        Some(',') if length(line, at + 1) == 2 => {
+        Some(',') => {
             let last = (at..).step_by(2).take(4).find(|&at| !is_joined(line, at, ',') || length(line, at + 1) != 2);
-            is_joined(line, at, ',')
-                && last.is_some_and(|last| is_joined(line, last, ',') && length(line, last + 1) == 3)
+            last.is_some_and(|last| is_joined(line, last, ',') && length(line, last + 1) == 3)
         }
         Some(mark) => is_joined(line, at, mark) && length(line, at + 1) == 3,
         None => matches!(line.gap(at), Gap::Binding | Gap::Space) && length(line, at) == 3 && !is_model(line, at),
@@ -120,9 +113,8 @@ fn is_model(line: &Line, at: usize) -> bool {
 fn marks_decimals(line: &Line, mark: char, digits: u32, is_money: bool) -> bool {
     let by_language = line.language.decimal_mark;
     // Where the comma is the decimal mark, writers borrow English groups; nobody pads a price to three decimals.
-    let looks_grouped = by_language == ',' && (is_money || digits.is_multiple_of(10));
-    let is_native_group = mark != by_language && (by_language == '.' || looks_grouped);
-    mark == line.decimal_mark.unwrap_or(by_language) && !is_native_group && !(looks_grouped && mark == ',')
+    let looks_grouped = if by_language == ',' { is_money || digits.is_multiple_of(10) } else { mark == ',' };
+    mark == line.decimal_mark.unwrap_or(by_language) && !looks_grouped
 }
 
 fn is_priced(line: &Line, end: usize) -> bool {
@@ -149,24 +141,30 @@ pub fn fraction(line: &Line, at: usize) -> Option<(Decimal, usize)> {
     (0 < above && above < below).then(|| ((Decimal::from(above) / Decimal::from(below)).round_dp(3).normalize(), end))
 }
 
-/// `1.5e6`, `3 × 10⁸`, `3 x 10^8`.
-fn with_exponent(line: &Line, figure: Figure, end: usize) -> Option<(Figure, usize)> {
+/// `1.5e6`, `3 × 10⁸`, `3 x 10^8`, `10⁸`.
+fn with_exponent(line: &Line, figure: Figure, start: usize, end: usize) -> Option<(Figure, usize)> {
     let signed = |at: usize| {
         let skip = usize::from(line.is_sign(at, '-') || line.is_sign(at, '+'));
         let (power, _) = line.digits(at + skip).filter(|_| line.touches(at) && line.touches(at + skip))?;
         Some((line.is_sign(at, '-'), power, at + skip + 1))
     };
-    let (is_negative, power, end) = match line.written(end) {
+    let power_of_ten = |at: usize| {
+        if line.written(at) != "10" {
+            return None;
+        }
+        if line.is_sign(at + 1, '^') {
+            return signed(at + 2);
+        }
+        let raised = line.written(at + 1);
+        let power = raised.chars().filter_map(token::digit).take(3).fold(0, |power, it| power * 10 + u32::from(it));
+        line.is(at + 1, Class::Raised).then_some((raised.starts_with('⁻'), power, at + 2))
+    };
+    let (figure, (is_negative, power, end)) = match line.written(end) {
         "e" | "E" if line.touches(end) => {
-            signed(end + 1).filter(|&(.., end)| !(line.touches(end) && line.is(end, Class::Word)))?
+            (figure, signed(end + 1).filter(|&(.., end)| !(line.touches(end) && line.is(end, Class::Word)))?)
         }
-        "×" | "x" | "·" if line.written(end + 1) == "10" && line.is_sign(end + 2, '^') => signed(end + 3)?,
-        "×" | "x" | "·" if line.written(end + 1) == "10" && line.is(end + 2, Class::Raised) => {
-            let raised = line.written(end + 2);
-            let power = raised.chars().filter_map(token::digit).take(3).fold(0, |power, it| power * 10 + u32::from(it));
-            (raised.starts_with('⁻'), power, end + 3)
-        }
-        _ => return None,
+        "×" | "x" | "·" => (figure, power_of_ten(end + 1)?),
+        _ => (Figure { value: Decimal::ONE, ..figure }, power_of_ten(start)?),
     };
     if !is_negative {
         return Some((figure.scaled(power.try_into().ok()?)?, end));

@@ -9,6 +9,8 @@ use crate::domain::figure::unit::{self, Dimension, Unit};
 
 /// How many tokens from a number a word such as "fell" still speaks of it.
 const REACH_OF_A_FALL: usize = 12;
+/// In bytes. A longer word is not taken apart.
+const LONGEST_NOUN: usize = 40;
 
 /// The currency that stands before the number at `at`, and where it begins.
 pub fn currency_before(line: &Line, at: usize, free: usize) -> Option<(&'static Unit, usize)> {
@@ -50,10 +52,10 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
             words::multiplied(line, Figure { sign: Sign::Falling, ..found.figure }, found.to + 1);
     }
     found = with_unit(line, with_scale_letter(line, found));
-    found.figure.counts = found.figure.unit.is_none()
-        && line.is_plural(found.to)
-        && !line.is_in_table(found.to)
-        && line.find(found.to + 1, pick!(Meaning::Unit(_) => ())).is_none();
+    found.figure.counts = found.figure.unit.is_none() && is_counted(line, found.to);
+    if line.after(number, Meaning::Fortnight).is_some() {
+        found = found.or(Some(Figure { unit: Some(&unit::DAY_OF_A_FORTNIGHT), ..found.figure }));
+    }
     if line.after(found.to, Meaning::BelowZero).is_some() {
         found.figure.sign = Sign::Minus;
     }
@@ -63,11 +65,27 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
     if found.alternative.is_some() { found } else { calendar::refine(line, found, free) }
 }
 
+/// Whether the word at `at` names things that are counted, and not measured.
+fn is_counted(line: &Line, at: usize) -> bool {
+    let word = line.written(at);
+    // `Dienstjahre` and `Höhenmeter` measure, as their last part does.
+    let is_unit = |(cut, _)| line.language.lexicon().meanings_of(&word[cut..]).any(|it| matches!(it, Meaning::Unit(_)));
+    let is_plural = if line.is_in_table(at) {
+        line.find_next(at, pick!(Meaning::Plural => ())).is_some()
+    } else if line.language.capitalises_nouns {
+        let is_noun = line.gap(at) != Gap::Break && line.is_capitalised(at) && word.len() < LONGEST_NOUN;
+        is_noun && word.ends_with(['e', 'n', 'r']) && !word.char_indices().any(is_unit)
+    } else {
+        line.is_plural(at)
+    };
+    is_plural && line.find_next(at + 1, pick!(Meaning::Unit(_) => ())).is_none()
+}
+
 fn ordinal_ending(line: &Line, found: &Found) -> Option<usize> {
     let value = found.figure.plain().filter(|_| line.touches(found.to))?;
-    let is_degrees = |end| line.find(found.to, pick!(Meaning::Unit(_) => ())).is_some_and(|((), unit)| unit > end);
-    let is_decade = value >= 20 && value.is_multiple_of(10) && line.after(found.to, Meaning::DecadeEnding).is_some();
-    let written = line.after(found.to, Meaning::OrdinalEnding).filter(|&end| !is_degrees(end) && !is_decade);
+    // `20ºC`, `5A`.
+    let is_unit = || line.find(found.to, pick!(Meaning::Unit(_) => ())).is_some();
+    let written = line.after(found.to, Meaning::OrdinalEnding).filter(|_| !is_unit());
     // `der 65. Minute`, but not a sentence that ends in a number.
     let is_dotted = line.language.capitalises_nouns
         && line.is_sign(found.to, '.')
@@ -169,18 +187,29 @@ fn belongs(line: &Line, found: &Found, unit: &Unit, at: usize, end: usize) -> bo
     let is_currency = line.find(at, pick!(Meaning::Currency(_) => ())).is_some();
     let is_elision =
         is_letter && line.touches(end) && (line.is_sign(end, '\'') || line.is_sign(end, '-') && !line.touches(at));
-    // In `the 2019 season` or `2018 year`, four digits date the noun; `5G` is no weight.
-    let dates_it = matches!(unit.dimension, Dimension::Calendar | Dimension::Duration)
+    let is_initial = is_letter && line.is_capitalised(at) && !line.touches(at);
+    // `12 V8 engines`, `12 A roads`, `40 bar owners`.
+    let is_word = matches!(line.written(at), "A" | "bar") && !line.touches(at);
+    let begins_name = is_initial && line.is(end, Class::Digits) && line.touches(end) || is_word && line.is_content(end);
+    // `F-35A`, but not the range `12V-24V`.
+    let hyphen = found.from.wrapping_sub(1);
+    let is_model = line.is_sign(hyphen, '-') && line.touches(hyphen) && line.is_capitalised(hyphen.wrapping_sub(1));
+    let ends_name = is_letter
+        && line.is_capitalised(at)
+        && is_model
+        && !(line.touches(hyphen - 1) && line.is(hyphen - 2, Class::Digits));
+    // In `the 2019 season`, `2018 year` or `2019 A. Smith`, four digits date what follows; `5G` is no weight.
+    let is_period = matches!(unit.dimension, Dimension::Calendar | Dimension::Duration) && line.written(at).len() > 2;
+    let dates_it = (is_period || is_initial || is_word)
         && found.figure.form == Form::Digits
-        && found
-            .figure
-            .plain()
-            .is_some_and(|value| (1900..2100).contains(&value) && value != 2000 && line.written(at).len() > 2);
+        && found.figure.plain().is_some_and(|value| (1900..2100).contains(&value) && value != 2000);
     let is_of_next = is_prefix && is_currency;
 
     line.gap(at) != Gap::Break
         && !is_of_next
         && !is_elision
+        && !begins_name
+        && !ends_name
         && !dates_it
         && !(is_letter && (found.figure.form == Form::Words || matches!(line.written(at), "G" | "S" | "H")))
         && found.figure.unit.is_none_or(|_| unit.dimension == Dimension::Money)

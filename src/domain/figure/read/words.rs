@@ -8,7 +8,7 @@ use text2num::error::Error;
 use super::figure::{Figure, Form, Kind};
 use super::line::{Line, pick};
 use crate::domain::figure::language::{Hedge, Meaning};
-use crate::domain::figure::token::{Class, Gap};
+use crate::domain::figure::token::{self, Class, Gap, mix};
 use crate::domain::figure::unit::{Dimension, SECOND};
 
 const HALF: Decimal = Decimal::from_parts(5, 0, 0, false, 1);
@@ -26,6 +26,10 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
         match meaning {
             Meaning::Number(value) => return amount(value.into(), Form::Words, end),
             Meaning::HalfPast(value) => return amount(Decimal::from(value) + HALF, Form::Words, end),
+            // `a hundred and fifty`.
+            Meaning::One if line.after(end, Meaning::Group(100)).is_some() && compound(line, end).is_some() => {
+                return compound(line, end);
+            }
             Meaning::One if multiplies(end) => return amount(Decimal::ONE, Form::Words, end),
             Meaning::One if measures(end) == Some(Dimension::Share) => return amount(Decimal::ONE, Form::Words, end),
             // `a second quake` is no length of time.
@@ -43,7 +47,10 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
             _ => {}
         }
     }
-    let (mut figure, mut end) = compound(line, at).filter(|_| line.before(at, Meaning::Several).is_none())?;
+    let Some((mut figure, mut end)) = compound(line, at).filter(|_| line.before(at, Meaning::Several).is_none()) else {
+        // The `X` of `siglo X` comes here, since it is also a unit.
+        return Some((roman_century(line, at)?, at + 1));
+    };
     if let Some(mut next) = line.after(end, Meaning::Point) {
         let mut decimals = String::new();
         while let Some((part, after)) =
@@ -77,7 +84,7 @@ pub fn compound(line: &Line, at: usize) -> Option<(Figure, usize)> {
         if line.find(next, stops).is_some() {
             break;
         }
-        let word = line.written(next).to_lowercase();
+        let word = token::spelling(line.written(next));
         match lexicon.speller.apply(&word, &mut digits) {
             Ok(()) if digits.len() < 16 => found = Some((digits.parse(), digits.is_ordinal(), next + 1)),
             Err(Error::Incomplete) => {}
@@ -109,14 +116,8 @@ pub fn multiplied(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
         let Some(scaled) = figure.scaled(scale) else { break };
         (figure, end) = and_a_half(line, scaled, after);
         last = scale;
-        // What follows in words is the rest of the same number, if it is smaller than this scale.
-        while figure.form == Form::Words
-            && let Some((rest, after)) = remainder(line, end)
-        {
-            let (rest, after) = match scale_at(after).filter(|&(scale, _)| scale < last) {
-                Some((scale, after)) => (rest.scaled(scale).unwrap_or(rest), after),
-                None => (rest, after),
-            };
+        // What follows is the rest of the same number, if it is smaller than this scale.
+        while let Some((rest, after)) = remainder(line, end, &figure) {
             let sum = figure.value.checked_add(rest.value).filter(|_| rest.magnitude() < figure.step());
             let Some(value) = sum else { break };
             (figure, end) = (Figure { value, precision: rest.precision, scale: rest.scale, ..figure }, after);
@@ -125,11 +126,28 @@ pub fn multiplied(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
     (figure, end)
 }
 
-fn remainder(line: &Line, at: usize) -> Option<(Figure, usize)> {
-    let joined = line.after(at, Meaning::And).and_then(|next| compound(line, next));
-    // `between two million and three million` is two numbers.
-    let joined = joined.filter(|&(_, end)| line.find_next(end, pick!(Meaning::Scale(scale) => scale)).is_none());
-    compound(line, at).or(joined).filter(|(rest, _)| rest.kind == Kind::Amount && line.gap(at) != Gap::Break)
+/// What may go on from `figure`, whose scale word ends at `at`.
+fn remainder(line: &Line, at: usize, figure: &Figure) -> Option<(Figure, usize)> {
+    let Figure { form, scale, .. } = *figure;
+    let scale_at = |at| line.find_next(line.past_hyphen(at), pick!(Meaning::Scale(scale) => scale));
+    let (rest, end) = if form == Form::Words {
+        let joined = line.after(at, Meaning::And).and_then(|next| compound(line, next));
+        // `between two million and three million` is two numbers.
+        compound(line, at).or(joined.filter(|&(_, end)| scale_at(end).is_none_or(|(next, _)| next < scale)))?
+    } else {
+        // Mexican papers write `2 millones 300 mil 500`, but `2 millones 15 días después` is two numbers.
+        let (value, _) = line.digits(at).filter(|&(_, length)| length <= 3 && !line.language.month_first)?;
+        let stands_alone = ['.', ',', ':', '/'].iter().all(|&sign| line.joined(at + 1, sign).is_none());
+        let is_next_part = scale == 3 || scale_at(at + 1).is_some();
+        (stands_alone && is_next_part).then(|| (Figure::new(value.into(), Kind::Amount, form), at + 1))?
+    };
+    if rest.kind != Kind::Amount || line.gap(at) == Gap::Break {
+        return None;
+    }
+    match scale_at(end).filter(|&(next, _)| next < scale) {
+        Some((next, end)) => Some((rest.scaled(next)?, end)),
+        None => Some((rest, end)),
+    }
 }
 
 pub fn and_a_half(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
@@ -140,17 +158,30 @@ pub fn and_a_half(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
     added.unwrap_or((figure, end))
 }
 
-/// The `XIX` of `siglo XIX` or `XIXe siècle`.
+/// The `XIX` of `siglo XIX` or `XIXe siècle`. After a name, as in `Super Bowl LVIII`, it states only `Bowl 58`.
 pub fn roman_century(line: &Line, at: usize) -> Option<Figure> {
     let word = line.written(at);
-    if !word.starts_with(['I', 'V', 'X']) {
+    if !word.starts_with(['I', 'V', 'X', 'L']) {
         return None;
     }
-    let numeral =
-        Some(word.trim_end_matches(['e', 'è', 'm', 'ᵉ'])).filter(|_| line.written(at + 1).starts_with("siècle"));
-    let numeral = numeral.or_else(|| line.before(at, Meaning::Century).map(|_| word))?;
-    let units = numeral.trim_start_matches('X');
-    let tens = numeral.len() - units.len();
+    let century = |numeral| Some(Figure::new(roman(numeral)?.into(), Kind::Ordinal, Form::Words));
+    if line.written(at + 1).starts_with("siècle") && word != "Le" {
+        return century(word.trim_end_matches(['e', 'è', 'm', 'r', 'ᵉ']));
+    }
+    if line.before(at, Meaning::Century).is_some() {
+        return century(word);
+    }
+    // A single letter is more often an initial.
+    let value = roman(word).filter(|_| word.len() > 1 && line.is_capitalised(at.wrapping_sub(1)))?;
+    let mut name = mix(1, line.tokens[at - 1].key);
+    token::split(&value.to_string(), 0, |digits| name = mix(name, digits.key));
+    Some(Figure { name: Some(name), ..Figure::new(Decimal::ZERO, Kind::Name, Form::Implied) })
+}
+
+/// Up to 89. With a `C`, `D` or `M` it is more often an abbreviation.
+fn roman(numeral: &str) -> Option<usize> {
+    let (tens, units) = numeral.split_at(numeral.bytes().take_while(|letter| b"XL".contains(letter)).count());
+    let tens = ["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX"].iter().position(|it| *it == tens)?;
     let units = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"].iter().position(|it| *it == units)?;
-    Some(Figure::new((10 * tens + units).into(), Kind::Ordinal, Form::Words))
+    Some(10 * tens + units)
 }
