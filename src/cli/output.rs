@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+pub use crate::domain::check::report::printable;
 use crate::domain::stop::Stop;
 
 pub const RED: Style = AnsiColor::Red.on_default().bold();
@@ -126,9 +127,4 @@ fn json_line(value: &impl Serialize) -> String {
 /// `1 page`, `2 pages`.
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Text from an article or a source, made unable to steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }

@@ -87,7 +87,7 @@ fn describe(Shown { article, figures, replay }: &Shown, calendar: Calendar) -> S
     for (index, share) in article.authors.iter().enumerate() {
         row(
             if index == 0 { "written by" } else { "" },
-            format!("{}, {:.0}% ({})", share.author, share.share * 100.0, share.kind),
+            format!("{}, {}% ({})", share.author, share.percent(), share.kind),
         );
     }
     for at in &article.destinations {

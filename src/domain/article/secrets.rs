@@ -58,7 +58,7 @@ const PREFIXED: &[Prefixed] = &[
 /// For each byte, the ASCII characters that follow it where a secret is recognised, as bits. Few pairs of prose do.
 static OPENINGS: LazyLock<[u128; 256]> = LazyLock::new(|| {
     let mut table = [0; 256];
-    let prefixes = PREFIXED.iter().flat_map(|row| row.prefixes).chain(&[BEARER, WEB_TOKEN, PRIVATE_KEY]);
+    let prefixes = PREFIXED.iter().flat_map(|row| row.prefixes).chain(&BEARER).chain(&[WEB_TOKEN, PRIVATE_KEY]);
     for prefix in prefixes.map(|prefix| prefix.as_bytes()) {
         table[usize::from(prefix[0])] |= 1 << prefix[1] | 1 << b'\\';
     }
@@ -66,7 +66,7 @@ static OPENINGS: LazyLock<[u128; 256]> = LazyLock::new(|| {
     table
 });
 
-const BEARER: &str = "Bearer ";
+const BEARER: [&str; 2] = ["Bearer ", "bearer "];
 const WEB_TOKEN: &str = "eyJ";
 const PRIVATE_KEY: &str = "-----BEGIN ";
 
@@ -118,7 +118,7 @@ pub fn find(text: &str) -> Vec<Secret> {
             b':' => url_password(text, at).or_else(|| near(bot_token)).or_else(|| near(assigned)),
             b'=' => near(assigned),
             b'-' => private_key(text, at),
-            b'B' => near(bearer),
+            b'B' | b'b' => near(bearer),
             // Never from inside a run that was just read, which would read it again and again.
             b'e' if begins_word && !text[..at].ends_with(['-', '_', '.']) => web_token(text, at),
             _ if begins_word => near(with_prefix),
@@ -217,7 +217,7 @@ fn assigned(text: &str, sign: usize) -> Option<Secret> {
 }
 
 fn bearer(text: &str, at: usize) -> Option<Secret> {
-    generated_value(text, after(text, at, BEARER)?, "a bearer token")
+    generated_value(text, BEARER.iter().find_map(|word| after(text, at, word))?, "a bearer token")
 }
 
 fn web_token(text: &str, at: usize) -> Option<Secret> {

@@ -76,45 +76,9 @@ pub struct Share {
     pub share: f64,
 }
 
-impl fmt::Display for Share {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Rounding must not hide an author, nor make one the only author.
-        let percent = if self.share < 1.0 { (self.share * 100.0).clamp(1.0, 99.0) } else { 100.0 };
-        let how = match self.kind {
-            Kind::Stated => " (the operator's word)",
-            Kind::Person => " (a person)",
-            _ => "",
-        };
-        write!(f, "{percent:.0}% {}{how}", self.author)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shown(kind: Kind, name: &str, share: f64) -> String {
-        Share { author: Author::new(kind, name).to_string(), kind, share }.to_string()
-    }
-
-    #[test]
-    fn a_share_says_how_its_author_is_known() {
-        let cases = [
-            (Kind::Recorded, "pluma-2", "40% pluma-2"),
-            (Kind::Recorded, "", "40% an unnamed model"),
-            (Kind::Stated, "pluma-2", "40% pluma-2 (the operator's word)"),
-            (Kind::Person, "editor", "40% editor (a person)"),
-            (Kind::Imported, "", "40% the imported page"),
-            (Kind::Unknown, "", "40% no record"),
-        ];
-        for (kind, name, expected) in cases {
-            assert_eq!(shown(kind, name, 0.4), expected);
-        }
-    }
-
-    #[test]
-    fn rounding_neither_hides_an_author_nor_makes_one_the_only_author() {
-        let shares = [0.001, 0.999, 1.0].map(|share| shown(Kind::Recorded, "lapiz", share));
-        assert_eq!(shares, ["1% lapiz", "99% lapiz", "100% lapiz"]);
+impl Share {
+    /// Rounded so as neither to hide an author nor to make one the only author.
+    pub fn percent(&self) -> u8 {
+        if self.share < 1.0 { (self.share * 100.0).round().clamp(1.0, 99.0) as u8 } else { 100 }
     }
 }

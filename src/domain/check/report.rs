@@ -51,21 +51,22 @@ fn origin(path: &str, line: Option<usize>) -> Origin<'_> {
 /// The first line of `span`, underlined.
 fn snippet<'a>(path: &'a str, text: &str, span: Span, line: usize) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
     let before = &text[text.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))..span.start];
-    let before = without_controls(before.rsplit('\n').next().unwrap_or_default());
+    let before = printable(before.rsplit('\n').next().unwrap_or_default());
     let rest = &text[span.start..text.floor_char_boundary(span.start + CONTEXT_BYTES)];
     let rest = rest.split('\n').next().unwrap_or_default();
     let (marked, after) = rest.split_at(span.range().len().min(rest.len()));
-    let (marked, after) = (without_controls(marked), without_controls(after));
+    let (marked, after) = (printable(marked), printable(after));
     let underline = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     Snippet::source(before + &marked + &after).path(path).line_start(line).annotation(underline)
 }
 
 /// Text from an article or a source that can neither steer a terminal nor repeat a secret.
 pub fn inert(text: &str) -> String {
-    without_controls(&blank(text))
+    printable(&blank(text))
 }
 
-fn without_controls(text: &str) -> String {
+/// Text that cannot steer a terminal.
+pub fn printable(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(|c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || reorders(c), "\u{fffd}")
 }

@@ -9,7 +9,6 @@ use regex::Regex;
 
 use super::Generator;
 use crate::domain::article::{Article, prose};
-use crate::domain::check::MarkupRules;
 use crate::domain::finding::{Check, Finding};
 use crate::domain::span::Span;
 
@@ -127,15 +126,15 @@ pub fn shortcodes_used(article: &Article, generator: Generator) -> BTreeSet<&str
 }
 
 /// Template syntax that would run, break the build or show as debris. Whatever stands in code is escaped instead.
-pub fn template_findings(article: &Article, generator: Generator, rules: &MarkupRules) -> Vec<Finding> {
+pub fn template_findings(article: &Article, generator: Generator, shortcodes: &[String]) -> Vec<Finding> {
     let markdown = article.body.of(&article.text);
     let at = |finding: Finding, range: Range<usize>| {
         let span = Span::new(article.body.start + range.start, article.body.start + range.end);
         finding.at(span, &markdown[range])
     };
     let mut findings = Vec::new();
-    for call in calls(markdown, generator).into_iter().filter(|call| !call.may_run(&rules.shortcodes)) {
-        let (name, is_listed) = (call.name, rules.shortcodes.iter().any(|name| name == call.name));
+    for call in calls(markdown, generator).into_iter().filter(|call| !call.may_run(shortcodes)) {
+        let (name, is_listed) = (call.name, shortcodes.iter().any(|name| name == call.name));
         let finding = match call.fault() {
             _ if name == "raw" => error("shortcode", "`raw` would show on the page: copydesk escapes code itself")
                 .help("remove `{% raw %}` and `{% endraw %}`, and keep template syntax inside backticks"),

@@ -5,6 +5,7 @@ use copydesk::domain::article::Article;
 use copydesk::domain::authorship::attribution::{Attribution, Testimony};
 use copydesk::domain::authorship::names::Models;
 use copydesk::domain::authorship::wording::Wording;
+use copydesk::domain::authorship::{Kind, Share};
 use copydesk::domain::check::model::{Case, check};
 use copydesk::domain::finding::{Outcome, Verdict};
 use proptest::prelude::*;
@@ -231,4 +232,10 @@ proptest! {
         let text = article_with(TITLE, &format!("Dice {paragraph}"));
         prop_assert_eq!(judge(&text, &[(GOOD, &text)], true).1, 1.0);
     }
+}
+
+#[test]
+fn a_rounded_share_hides_no_author() {
+    let percent = |share| Share { author: GOOD.into(), kind: Kind::Person, share }.percent();
+    assert_eq!([0.001, 0.426, 0.999, 1.0].map(percent), [1, 43, 99, 100]);
 }

@@ -75,7 +75,12 @@ fn a_page_with_json_front_matter_is_read_as_hugo_reads_it() {
 fn only_listed_and_well_formed_shortcodes_pass() {
     let faults = |generator: &str, body: &str| {
         let settings = settings(&format!("generator = '{generator}'"));
-        template_findings(&draft(&format!("# T\n\n{body}")).article, settings.site.generator, &settings.markup).len()
+        template_findings(
+            &draft(&format!("# T\n\n{body}")).article,
+            settings.site.generator,
+            &settings.markup.shortcodes,
+        )
+        .len()
     };
     assert_eq!(faults("hugo", "{{< note kind=\"tip\" >}}a{{< /note >}} `{{< other >}}` {{ .Site }} {% if %}"), 0);
     assert_eq!(faults("jekyll", "{% note %}a{% endnote %}\n\n```\n{% include x %}\n```"), 0);

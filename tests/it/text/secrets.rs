@@ -78,6 +78,7 @@ fn a_value_with_no_prefix_is_a_secret_if_it_is_named_as_one_and_looks_generated(
         "token: ‹9fceb02d0ae598e95dc970b74767f193›.",
         "password = ‹kQzRRmXvtBKdWnhsJfGy›",
         "Authorization: JwtBearer ‹…›",
+        "authorization: bearer ‹…›",
     ]);
     assert_left_alone(&[
         "request_id=…",

@@ -43,7 +43,7 @@ pub fn judge(article: &Article, generator: Generator, rules: &MarkupRules) -> Ou
     let Review { examined, mut findings, .. } = review;
     findings.sort_by_key(|finding| finding.span.map(|span| span.start));
     findings.dedup_by(|a, b| a.message == b.message && a.span.map(|it| it.start) == b.span.map(|it| it.start));
-    findings.extend(page::template_findings(article, generator, rules));
+    findings.extend(page::template_findings(article, generator, &rules.shortcodes));
     Outcome::new(Check::Markup, examined, findings)
 }
 
