@@ -71,7 +71,9 @@ impl Assessment<'_> {
         let (source, context) = (&self.pages[page].index().reading, self.context(claim, page));
         let claim = self.body.figure(claim);
         let stated = (page == support.spot.page).then(|| &source.figures[support.spot.figure]);
-        let counts_other = stated.is_some_and(|it| claim.counts && it.counts && !context.counts_the_same(it, 4));
+        let says_what = |figure: &Figure| figure.counts && !figure.is_headcount;
+        let counts_other =
+            stated.is_some_and(|it| says_what(claim) && says_what(it) && !context.counts_the_same(it, 4));
         Contest { claim, support, source, context, stated, cell: stated.and_then(|it| source.cell(it)), counts_other }
     }
 

@@ -130,7 +130,7 @@ fn a_count_of_things_is_no_measure() {
     assert_all(
         Fail,
         &[
-            ("de", "Es sind 300 Meter.", "There are 300 women."),
+            ("de", "Es sind 300 Meter.", "There are 300 people."),
             ("en", "There are 300 children.", "It is 300 metres."),
             ("de", "Es kamen 300 Gäste.", "It is 300 metres."),
         ],

@@ -42,7 +42,7 @@ pub static ENGLISH: Language = Language {
         (Implies(2, Some(&WEEK)), "fortnight"),
         (Implies(1, Some(&DECADE)), "decade"), (Implies(1, Some(&CENTURY)), "the century, last century, past century"),
         (Implies(2, None), "both, pair, couple, twins, duo"), (Implies(3, None), "trio, triplets"),
-        (Plural, "men, women, children, staff, police, personnel, crew, cattle, sheep, fish, mice, aircraft"),
+        (People, "people"), (Plural, "men, women, children, staff, police, personnel, crew, cattle, sheep, fish, mice, aircraft"),
         (Idiom, "hundreds, tens, ones, seconds, thirds, fifths, tenths, world war 1, world war 2"),
         (Decade(20), "twenties"), (Decade(30), "thirties"), (Decade(40), "forties"), (Decade(50), "fifties"),
         (Decade(60), "sixties"), (Decade(70), "seventies"), (Decade(80), "eighties"), (Decade(90), "nineties"),

@@ -71,6 +71,8 @@ pub enum Meaning {
     Fortnight,
     /// A plural that does not end in `s`.
     Plural,
+    /// The plural that any other may stand for.
+    People,
     /// Looks like a number and is none: `hundreds`, `24/7`.
     Idiom,
     /// `a`, which is 1 before a scale or a unit.

@@ -32,6 +32,8 @@ pub struct Figure {
     pub is_in_series: bool,
     /// It has no unit, and a plural follows that says what it counts.
     pub counts: bool,
+    /// It counts "people", whom another text may call guests, cases or anything else.
+    pub is_headcount: bool,
     /// Its place among the terms of its text.
     pub term: u32,
 }
@@ -92,6 +94,7 @@ impl Figure {
             is_alternative: false,
             is_in_series: false,
             counts: false,
+            is_headcount: false,
             term: 0,
         }
     }

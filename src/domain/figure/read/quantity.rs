@@ -53,6 +53,7 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
     }
     found = with_unit(line, with_scale_letter(line, found));
     found.figure.counts = found.figure.unit.is_none() && is_counted(line, found.to);
+    found.figure.is_headcount = line.after(found.to, Meaning::People).is_some();
     if line.after(number, Meaning::Fortnight).is_some() {
         found = found.or(Some(Figure { unit: Some(&unit::DAY_OF_A_FORTNIGHT), ..found.figure }));
     }
@@ -71,7 +72,7 @@ fn is_counted(line: &Line, at: usize) -> bool {
     // `Dienstjahre` and `Höhenmeter` measure, as their last part does.
     let is_unit = |(cut, _)| line.language.lexicon().meanings_of(&word[cut..]).any(|it| matches!(it, Meaning::Unit(_)));
     let is_plural = if line.is_in_table(at) {
-        line.find_next(at, pick!(Meaning::Plural => ())).is_some()
+        line.find_next(at, pick!(Meaning::Plural | Meaning::People => ())).is_some()
     } else if line.language.capitalises_nouns {
         let is_noun = line.gap(at) != Gap::Break && line.is_capitalised(at) && word.len() < LONGEST_NOUN;
         is_noun && word.ends_with(['e', 'n', 'r']) && !word.char_indices().any(is_unit)
