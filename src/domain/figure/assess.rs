@@ -115,7 +115,7 @@ impl<'a> Assessment<'a> {
         if readings[0].month.is_some_and(|month| !source.index().concordance().has_month(month)) {
             return Vec::new();
         }
-        let stating = readings.iter().flat_map(|reading| source.index().stating(reading, Leeway::Body));
+        let stating = readings.iter().flat_map(|reading| source.index().stating(reading));
         let mut stating: Vec<_> =
             stating.filter(|&(figure, _)| !source.is_echo(source.figure(figure))).take(MOST_SUPPORTS).collect();
         if stating.is_empty() {
@@ -153,6 +153,10 @@ impl<'a> Assessment<'a> {
         }
         let is_name = self.body.figure(claim).kind == Kind::Name;
         let nearest = self.nearest_to(claim);
+        let has = |month| nearest.iter().any(|&page| self.pages[page].index().concordance().has_month(month));
+        if support.is_none() && claim.month_of_this_year.is_some_and(has) {
+            return Standing::Skipped(Skip::Today);
+        }
         let rival = support.filter(|_| !is_name).and_then(|support| self.rival(claim, nearest, support, accounted));
         let is_unrelated = support.is_some_and(|support| !is_name && self.is_unrelated(claim, support));
         if let (Some(support), None, false) = (support, rival, is_unrelated) {
@@ -183,7 +187,8 @@ impl<'a> Assessment<'a> {
                 Err(fault) => self.faults.push((entry, fault)),
                 Ok(derivation) => {
                     for index in self.claims_of(&derivation.result).collect::<Vec<_>>() {
-                        if !matches!(self.standings[index], Standing::Supported(_) | Standing::Skipped(_)) {
+                        let is_open = !matches!(self.standings[index], Standing::Supported(_) | Standing::Skipped(_));
+                        if is_open && derivation.allows(self.body.figure(&self.claims[index])) {
                             self.standings[index] = Standing::Derived(entry);
                         }
                     }
@@ -194,7 +199,7 @@ impl<'a> Assessment<'a> {
 
     fn derivation(&self, written: &str) -> Result<Derivation, Fault> {
         let derivation = Derivation::parse(written, self.body.reading.language).map_err(Fault::Malformed)?;
-        if !derivation.recomputes() {
+        if !derivation.allows(&derivation.result) {
             return Err(Fault::Miscalculated(derivation.computed()));
         }
         let is_founded = |index: usize| match self.standings[index] {

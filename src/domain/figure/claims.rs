@@ -40,6 +40,8 @@ pub struct Claim {
     /// Its index in [`Reading::figures`].
     pub figure: usize,
     pub skip: Option<Skip>,
+    /// The month of `March 2027`, written in 2027: a source need not repeat the year.
+    pub month_of_this_year: Option<u8>,
 }
 
 /// The visible text of the body but for its code blocks, one block a line.
@@ -100,10 +102,11 @@ impl<'a> Body<'a> {
             let (block, shown) = self.place(figure.span);
             let block = &self.article.prose.blocks[block];
             if is_code(block, shown, figure) {
-                return Claim { figure: index, skip: Some(Skip::Code) };
+                return Claim { figure: index, skip: Some(Skip::Code), month_of_this_year: None };
             }
             numbering.add(index, block, shown, figure);
-            Claim { figure: index, skip: exemptions.skip(index) }
+            let month_of_this_year = figure.month.filter(|_| figure.value == today.year().into());
+            Claim { figure: index, skip: exemptions.skip(index), month_of_this_year }
         };
         let mut claims: Vec<Claim> = stated(&self.reading).map(claim).collect();
         // Only now, since it may take the second of a run to show that the first was a label.

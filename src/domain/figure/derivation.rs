@@ -83,21 +83,22 @@ impl Derivation {
         Some(unit.zip(self.result.unit).and_then(converted).unwrap_or(value)).filter(|value| value.is_finite())
     }
 
-    /// At the precision that the result is written to. Prose gives a fall without its sign.
-    pub fn recomputes(&self) -> bool {
+    /// Whether the result recomputes, at its own precision, with the sign and hedge of `written`. Prose gives a fall
+    /// without its sign.
+    pub fn allows(&self, written: &Figure) -> bool {
         let Some(value) = self.computed() else { return false };
-        let value = match self.result.sign {
+        let value = match written.sign {
             Sign::Plus => value,
             Sign::Minus => -value,
             Sign::None | Sign::Falling => value.abs(),
         };
         let excess = value - self.result.magnitude();
-        let is_on_its_side = match self.result.hedge {
+        let is_on_its_side = match written.hedge {
             Some(Hedge::Over) => excess >= -NOISE * value,
             Some(Hedge::Under | Hedge::Nearly | Hedge::UpTo) => excess <= NOISE * value,
             Some(Hedge::About) | None => true,
         };
-        let step = if self.result.hedge.is_some() { self.result.round_step() } else { self.result.step() };
+        let step = if written.hedge.is_some() { self.result.round_step() } else { self.result.step() };
         is_on_its_side && excess.abs() <= (step / 2.0).min(0.1 * value) * (1.0 + NOISE)
     }
 }

@@ -67,13 +67,13 @@ impl Index {
     }
 
     /// The figures that state `claim`, and how.
-    pub fn stating(&self, claim: &Figure, leeway: Leeway) -> impl Iterator<Item = (usize, Match)> {
+    pub fn stating(&self, claim: &Figure) -> impl Iterator<Item = (usize, Match)> {
         let start = self.by_name.partition_point(|&(name, _)| Some(name) < claim.name);
         let named = self.by_name[start..].iter().take_while(|&&(name, _)| Some(name) == claim.name);
         let is_name = move |&index: &usize| claim.kind == Kind::Name || self.reading.figures[index].kind == Kind::Name;
         let named = named.take(MOST_NAMESAKES).map(|&(_, index)| index as usize).filter(is_name);
-        let valued = matching::reach(claim, leeway).into_iter().flat_map(|values| self.valued(values));
-        let stated = move |index| Some((index, matching::compare(claim, &self.reading.figures[index], leeway)?));
+        let valued = matching::reach(claim).into_iter().flat_map(|values| self.valued(values));
+        let stated = move |index| Some((index, matching::compare(claim, &self.reading.figures[index], Leeway::Body)?));
         named.chain(valued).filter_map(stated)
     }
 }

@@ -58,8 +58,8 @@ pub fn compare(claim: &Figure, stated: &Figure, leeway: Leeway) -> Option<Match>
     }
 }
 
-/// The values among which whatever states `claim` must lie.
-pub fn reach(claim: &Figure, leeway: Leeway) -> Vec<RangeInclusive<f64>> {
+/// The values among which whatever states `claim`, a figure of the body, must lie.
+pub fn reach(claim: &Figure) -> Vec<RangeInclusive<f64>> {
     let value = claim.magnitude();
     let around = |value: f64, share: f64| value * (1.0 - share)..=value * (1.0 + share);
     let mut ranges = match claim.kind {
@@ -68,8 +68,8 @@ pub fn reach(claim: &Figure, leeway: Leeway) -> Vec<RangeInclusive<f64>> {
         Kind::Decade if value < 100.0 => return [value, value + 1900.0, value + 2000.0].map(|it| it..=it + 9.0).into(),
         Kind::Decade => return vec![value..=value + 9.0, value % 100.0..=value % 100.0],
         Kind::Amount => {
-            let is_loose = claim.hedge.is_some() || leeway == Leeway::Headline;
-            let margin = (0.12 * value).min(if is_loose { claim.round_step() } else { claim.step() * SLACK / 2.0 });
+            let margin =
+                (0.12 * value).min(if claim.hedge.is_some() { claim.round_step() } else { claim.step() * SLACK / 2.0 });
             vec![value - margin..=value + margin]
         }
         _ => vec![value..=value],

@@ -145,8 +145,11 @@ impl Assessment<'_> {
                 };
             }
             Standing::Misplaced(support, rival) => {
-                let rival = self.quote(rival);
-                let reason = format!("the source says this of `{}`, not of `{text}`", rival.figure);
+                let (other, rival) = (self.pages[rival.page].figure(rival.figure), self.quote(rival));
+                let reason = match difference(figure, other).filter(|_| rival.figure == text) {
+                    Some(difference) => format!("where the source says this, its `{text}` {difference}"),
+                    None => format!("the source says this of `{}`, not of `{text}`", rival.figure),
+                };
                 let repair = format!(
                     "if the source's `{}` is meant, write that; otherwise say what `{text}` counts as the source does",
                     rival.figure

@@ -108,11 +108,12 @@ units! {
     Calendar: MONTH "months" 1.0, YEAR "years" 12.0, DECADE "decades" 120.0, CENTURY "centuries" 1200.0;
     Fortnight: DAY_OF_A_FORTNIGHT "days" 80_640.0;
     Length: NANOMETRE "nm" 1e-9, MICROMETRE "µm" 1e-6, MILLIMETRE "mm" 1e-3, CENTIMETRE "cm" 1e-2, METRE "m" 1.0,
-        KILOMETRE "km" 1e3, INCH "in" 0.0254, FOOT "ft" 0.3048, YARD "yd" 0.9144, MILE "mi" 1609.344;
+        KILOMETRE "km" 1e3, INCH "in" 0.0254, FOOT "ft" 0.3048, YARD "yd" 0.9144, MILE "mi" 1609.344,
+        NAUTICAL_MILE "nmi" 1852.0, LIGHT_YEAR "ly" 9.460_730e15;
     Area: SQUARE_METRE "m²" 1.0, SQUARE_KILOMETRE "km²" 1e6, HECTARE "ha" 1e4, ACRE "acres" 4046.856,
         SQUARE_FOOT "ft²" 0.092_903, SQUARE_MILE "mi²" 2_589_988.0;
     Volume: MILLILITRE "ml" 1e-3, CENTILITRE "cl" 1e-2, LITRE "l" 1.0, CUBIC_METRE "m³" 1e3,
-        GALLON "gal" 3.785_412, TEASPOON "tsp" 0.005, TABLESPOON "tbsp" 0.015, CUP "cups" 0.24;
+        GALLON "gal" 3.785_412, TEASPOON "tsp" 0.005, TABLESPOON "tbsp" 0.015, CUP "cups" 0.24, FLUID_OUNCE "fl oz" 0.029_574;
     Mass: MICROGRAM "µg" 1e-6, MILLIGRAM "mg" 1e-3, GRAM "g" 1.0, KILOGRAM "kg" 1e3, TONNE "t" 1e6,
         OUNCE "oz" 28.349_52, POUND "lb" 453.592_37, STONE "st" 6350.293;
     Speed: KM_PER_HOUR "km/h" 1.0, MILE_PER_HOUR "mph" 1.609_344, METRE_PER_SECOND "m/s" 3.6, KNOT "knots" 1.852;
@@ -123,7 +124,7 @@ units! {
     DataRate: KILOBIT_RATE "kbit/s" 1e3, MEGABIT_RATE "Mbit/s" 1e6, GIGABIT_RATE "Gbit/s" 1e9,
         MEGABYTE_RATE "MB/s" 8e6, GIGABYTE_RATE "GB/s" 8e9;
     Power: MILLIWATT "mW" 1e-3, WATT "W" 1.0, KILOWATT "kW" 1e3, MEGAWATT "MW" 1e6, GIGAWATT "GW" 1e9,
-        HORSEPOWER "hp" 745.7;
+        TERAWATT "TW" 1e12, HORSEPOWER "hp" 745.7;
     Energy: WATT_HOUR "Wh" 1.0, KILOWATT_HOUR "kWh" 1e3, MEGAWATT_HOUR "MWh" 1e6, GIGAWATT_HOUR "GWh" 1e9,
         TERAWATT_HOUR "TWh" 1e12, KILOJOULE "kJ" 0.277_778, KILOCALORIE "kcal" 1.162_222;
     Frequency: HERTZ "Hz" 1.0, KILOHERTZ "kHz" 1e3, MEGAHERTZ "MHz" 1e6, GIGAHERTZ "GHz" 1e9;

@@ -158,3 +158,9 @@ fn a_calculation_waits_for_a_source_that_could_not_be_read() {
     let outcome = judged(&draft, &[fetched(URL, Fetched::Unavailable { cause: "429".into() })]);
     assert_eq!((outcome.verdict(), outcome.findings[0].code.as_str()), (Verdict::Hold, "derivation"));
 }
+
+#[test]
+fn the_text_may_not_give_a_result_another_sign_or_bound() {
+    let passes = |result| declaring("77 = 230 / 3", result).verdict() == Verdict::Pass;
+    assert_eq!(["77", "nearly 77", "over 77", "-77"].map(passes), [true, true, false, false]);
+}

@@ -173,3 +173,10 @@ fn a_long_sentence_is_quoted_round_its_figure_and_a_row_by_its_cells() {
     let row = explained("It sold 420.", "<table><tr><td>Vigo<td>420</table>").evidence.unwrap();
     assert_eq!(row.sentence, "Vigo | 420");
 }
+
+#[test]
+fn a_rival_that_is_written_alike_is_told_apart_in_words() {
+    let source = "The old harbour ferry carried under 100 passengers each winter morning. Elsewhere over 100 came.";
+    let explained = explained("The old harbour ferry carried over 100 passengers each winter morning.", source);
+    assert_eq!(explained.reason, "where the source says this, its `100` is a bound in the other direction");
+}

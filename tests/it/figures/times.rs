@@ -214,3 +214,42 @@ fn the_report_quotes_the_source_as_written_whichever_way_it_was_read() {
     let quote = report[0].evidence.as_ref().unwrap();
     assert_eq!((quote.figure.as_str(), quote.sentence.as_str()), ("1h30", "The crossing takes 1h30."));
 }
+
+#[test]
+fn the_night_runs_through_midnight() {
+    for (draft, right, wrong) in
+        [("11", "23:00", "11 am"), ("12", "midnight", "noon"), ("2", "2 am", "14:00"), ("4", "4 am", "16:00")]
+    {
+        let draft = format!("It left at {draft} at night.");
+        assert_all(Pass, &[("en", &draft, &format!("It left at {right}."))]);
+        assert_all(Fail, &[("en", &draft, &format!("It left at {wrong}."))]);
+    }
+    assert_all(Pass, &[("es", "Salió a las 12 de la noche.", "It left at midnight.")]);
+}
+
+#[test]
+fn a_range_of_hours_begins_shortly_before_it_ends() {
+    for (range, right, wrong) in [
+        ("9 to 11 am", "9 am", "9 pm"),
+        ("11 to 2 pm", "11 am", "11 pm"),
+        ("1 to 3 pm", "1 pm", "1 am"),
+        ("10 to 2 am", "10 pm", "10 am"),
+        ("8 to 8 pm", "8 am", "9 am"),
+    ] {
+        let source = format!("The bar is open from {range}.");
+        assert_all(Pass, &[("en", &format!("Doors: {right}."), &source)]);
+        assert_all(Fail, &[("en", &format!("Doors: {wrong}."), &source)]);
+    }
+}
+
+#[test]
+fn a_month_of_this_year_needs_only_the_month_in_its_source() {
+    assert_all(Pass, &[("en", "It opens in March 2027, after 14 delays.", "It opens in March, after 14 delays.")]);
+    assert_all(
+        Fail,
+        &[
+            ("en", "It opens in March 2027.", "It opens in April."),
+            ("en", "It opens in March 2028.", "It opens in March."),
+        ],
+    );
+}

@@ -153,3 +153,25 @@ fn a_count_of_things_is_no_measure() {
         ],
     );
 }
+
+#[test]
+fn a_unit_of_two_words_is_not_its_last_word() {
+    assert_all(
+        Pass,
+        &[
+            ("es", "Está a 40 años luz.", "It is 40 light years away."),
+            ("en", "It is 22 km out.", "It is 12 nautical miles out."),
+            ("en", "It holds 355 ml.", "It holds 12 fl oz."),
+            ("en", "It makes 2,000 GW.", "It makes 2 TW."),
+        ],
+    );
+    assert_all(
+        Fail,
+        &[
+            ("es", "Está a 40 años luz.", "It took 40 years."),
+            ("en", "It is 12 miles out.", "It is 12 nautical miles out."),
+            ("en", "It makes 2 GW.", "It makes 2 TW."),
+            ("en", "The balance is USD -40.", "The balance is -€40."),
+        ],
+    );
+}

@@ -211,3 +211,21 @@ fn a_source_in_another_language_need_share_no_words_with_the_claim() {
     let gates: String = (10..30).map(|gate| format!("<p>Parking is free behind gate {gate}.")).collect();
     assert_all(Pass, &[("es", "El aparcamiento gratuito queda tras la puerta 14.", &gates)]);
 }
+
+#[test]
+fn a_scale_word_counts_when_it_opens_a_line_or_comes_twice() {
+    assert_all(
+        Pass,
+        &[
+            ("es", "Millón y medio de personas votó.", "1.5 million people voted."),
+            ("en", "It is 2 million million.", "It is 2 trillion."),
+        ],
+    );
+    assert_all(
+        Fail,
+        &[
+            ("es", "Millón y medio de personas votó.", "2 million people voted."),
+            ("en", "It is 2 million million.", "It is 2 million."),
+        ],
+    );
+}

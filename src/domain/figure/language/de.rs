@@ -39,6 +39,7 @@ pub static GERMAN: Language = Language {
         (Part(3), "drittel(n)"), (Part(4), "viertel(n)"), (Part(5), "fünftel(n)"), (Part(10), "zehntel(n)"), (OutOf, "von"),
         (HalfPast(1), "anderthalb, eineinhalb"), (HalfPast(2), "zweieinhalb"), (HalfPast(3), "dreieinhalb"),
         (HalfPast(4), "viereinhalb"), (HalfPast(5), "fünfeinhalb"), (BelowZero, "unter null"), (On, "am, vom, zum, ab, bis"),
+        (Clock(HalfDay::Night), "uhr nachts"), (Unit(&NAUTICAL_MILE), "seemeile(n)"), (Unit(&LIGHT_YEAR), "lichtjahr(e|en)"),
         (Idiom, "1. weltkrieg(s|es), 2. weltkrieg(s|es)"),
         (Label, "schritt(e), abbildung, abb., tabelle, option, tipp, beispiel, methode, frage, kapitel, abschnitt, teil, phase, \
             lektion, muster, anhang"),

@@ -48,10 +48,12 @@ pub static SPANISH: Language = Language {
         (To, "a, al, hasta"), (And, "y, o, u"), (Between, "entre"), (Of, "de, del"), (The, "el, la, los, las, un"),
         (In, "en, desde, durante, año"), (DecadeBefore, "años, década de(l), década de los"), (Century, "siglo(s)"),
         (At, "a las, a la, las"), (Clock(HalfDay::Morning), "am, de la mañana, de la madrugada"),
-        (Clock(HalfDay::Afternoon), "de la tarde, de la noche"), (Clock(HalfDay::Unsaid), "en punto"),
+        (Clock(HalfDay::Afternoon), "de la tarde"), (Clock(HalfDay::Night), "de la noche"),
+        (Clock(HalfDay::Unsaid), "en punto"),
         (Hour(12), "mediodía"), (Hour(0), "medianoche"), (Aged, "edad de"),
         (Part(3), "tercio(s), tercera parte, terceras partes"), (Part(4), "cuarto(s), cuarta parte, cuartas partes"),
         (Part(5), "quinta parte, quintas partes"), (Part(10), "décima parte"), (OutOf, "de cada"), (BelowZero, "bajo cero"),
+        (Unit(&NAUTICAL_MILE), "milla náutica, millas náuticas"), (Unit(&LIGHT_YEAR), "año luz, años luz"),
         (Quarter, "T"), (Idiom, "1ª guerra mundial, 2ª guerra mundial"),
         (Label, "paso(s), figura, tabla, opción, consejo, ejemplo, método, pregunta, capítulo, sección, parte, fase, lección, \
             patrón, anexo, ejercicio"),

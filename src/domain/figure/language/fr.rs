@@ -31,6 +31,7 @@ pub static FRENCH: Language = Language {
         (Group(12), "douzaine(s)"),
         (Implies(2, Some(&TIMES)), "double"), (Implies(3, Some(&TIMES)), "triple"),
         (Implies(50, Some(&PERCENT)), "moitié"), (Fortnight, "15 jours, quinze jours"),
+        (Unit(&NAUTICAL_MILE), "milles marins, milles nautiques"), (Unit(&LIGHT_YEAR), "années-lumière"),
         (Plural, "animaux, bateaux, chevaux, hôpitaux, journaux, bureaux, jeux, lieux"),
         (Idiom, "pour cent, seconde(s), milles, millions, milliards"),
         (One, "un, une"), (Several, "plusieurs, quelques"), (Half, "demi, demie, demi-, demie-, un demi-, une demi-"),

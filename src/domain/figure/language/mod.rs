@@ -142,6 +142,8 @@ pub enum Hedge {
 pub enum HalfDay {
     Morning,
     Afternoon,
+    /// Before midnight or after it.
+    Night,
     Unsaid,
 }
 

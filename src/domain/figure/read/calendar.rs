@@ -133,7 +133,8 @@ fn half_of(line: &Line, hour: usize, said: HalfDay) -> HalfDay {
 pub fn time_of_day(hour: u32, minute: u32, half: HalfDay) -> Option<Figure> {
     let certain = half != HalfDay::Unsaid || !(1..=12).contains(&hour);
     let hour = match half {
-        HalfDay::Morning if hour == 12 => 0,
+        HalfDay::Morning | HalfDay::Night if hour == 12 => 0,
+        HalfDay::Night if (5..12).contains(&hour) => hour + 12,
         HalfDay::Afternoon if hour < 12 => hour + 12,
         _ => hour,
     };

@@ -7,9 +7,6 @@ use crate::domain::span::Span;
 /// No phrase of any table has more tokens.
 const LONGEST_PHRASE: usize = 6;
 
-/// What news counts most often has no plural in `s`.
-const PEOPLE: [&str; 4] = ["people", "children", "men", "women"];
-
 pub struct Line<'a> {
     pub text: &'a str,
     pub language: &'static Language,
@@ -89,9 +86,13 @@ impl<'a> Line<'a> {
         self.gap(at) != Gap::Break && self.is_content(at) && word.ends_with('s') && !self.is_capitalised(at)
     }
 
-    /// A plural, or a word for people. Those are too vague to tell two counts apart, but they show a number to be one.
+    pub fn is_irregular_plural(&self, at: usize) -> bool {
+        self.find_next(at, |it| matches!(it, Meaning::Plural | Meaning::People).then_some(())).is_some()
+    }
+
+    /// Whether the word at `at` shows a number before it to be a count, and no label or version.
     pub fn is_counted(&self, at: usize) -> bool {
-        self.is_plural(at) || self.gap(at) != Gap::Break && PEOPLE.contains(&self.written(at))
+        self.is_plural(at) || self.is_irregular_plural(at)
     }
 
     /// The value and the number of the digits at `at`, if they are few enough for a date or a group.

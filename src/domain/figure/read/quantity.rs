@@ -14,13 +14,9 @@ const LONGEST_NOUN: usize = 40;
 
 /// The currency that stands before the number at `at`, and where it begins.
 pub fn currency_before(line: &Line, at: usize, free: usize) -> Option<(&'static Unit, usize)> {
-    let at = at
-        - usize::from(
-            at > 0
-                && (line.is_sign(at - 1, '-') || line.is_sign(at - 1, '('))
-                && line.touches(at - 1)
-                && line.touches(at),
-        );
+    // `$-40`, `USD -40` and `$(40)`.
+    let is_between = |sign: usize| line.is_sign(sign, '-') || line.is_sign(sign, '(') && line.touches(sign);
+    let at = at - usize::from(line.touches(at) && is_between(at - 1));
     line.find_before(at, pick!(Meaning::Currency(unit) => unit)).filter(|&(_, start)| start >= free)
 }
 
@@ -72,7 +68,7 @@ fn is_counted(line: &Line, at: usize) -> bool {
     // `Dienstjahre` and `Höhenmeter` measure, as their last part does.
     let is_unit = |(cut, _)| line.language.lexicon().meanings_of(&word[cut..]).any(|it| matches!(it, Meaning::Unit(_)));
     let is_plural = if line.is_in_table(at) {
-        line.find_next(at, pick!(Meaning::Plural | Meaning::People => ())).is_some()
+        line.is_irregular_plural(at)
     } else if line.language.capitalises_nouns {
         let is_noun = line.gap(at) != Gap::Break && line.is_capitalised(at) && word.len() < LONGEST_NOUN;
         is_noun && word.ends_with(['e', 'n', 'r']) && !word.char_indices().any(is_unit)

@@ -102,7 +102,7 @@ fn dates(line: &Line, first: &mut Found, second: &mut Found, link: Link) {
                 .or((link == Link::List).then_some(first.figure));
         }
         (Kind::Amount, Kind::Time { .. }, ..) if link != Link::List => {
-            if let Some(time) = hour(first.figure) {
+            if let Some(time) = hour(first.figure, second.figure) {
                 *first = Found { figure: time, ..*first }.or(Some(first.figure));
             }
         }
@@ -110,9 +110,15 @@ fn dates(line: &Line, first: &mut Found, second: &mut Found, link: Link) {
     }
 }
 
-/// The `9` of `9 to 11 am`.
-fn hour(figure: Figure) -> Option<Figure> {
-    calendar::time_of_day(figure.plain().filter(|_| figure.form != Form::Implied)?, 0, HalfDay::Unsaid)
+/// The `9` of `9 to 11 am`, which is the last such hour before `end`.
+fn hour(figure: Figure, end: Figure) -> Option<Figure> {
+    let hour = figure.plain().filter(|_| figure.form != Form::Implied)?;
+    let halves = match end.kind {
+        Kind::Time { certain: true } => &[HalfDay::Morning, HalfDay::Afternoon][..],
+        _ => &[HalfDay::Unsaid],
+    };
+    let times = halves.iter().filter_map(|&half| calendar::time_of_day(hour, 0, half));
+    times.min_by_key(|time| (time.value >= end.value, -time.value))
 }
 
 fn are_amounts(own: &Figure, other: &Figure, link: Link) -> bool {
@@ -139,7 +145,7 @@ fn amounts(first: &mut Found, second: &mut Found, link: Link) {
         // `5 to 10 pounds` and `de 14 a 16 h` have two readings at both ends.
         let likewise =
             second.alternative.filter(|other| other.form != Form::Implied).and_then(|other| match other.kind {
-                Kind::Time { .. } => hour(own),
+                Kind::Time { .. } => hour(own, other),
                 _ => Some(inherited(own, other)),
             });
         let keeps_own = link == Link::List || first.figure.value > other.value;

@@ -38,8 +38,12 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
             Meaning::Half if multiplies(end) => return amount(HALF, Form::Words, end),
             Meaning::Half if measures(end).is_some() => return amount(HALF, Form::Implied, end),
             // `millón y medio`, `año y medio`: the one is left unsaid.
-            Meaning::Scale(_) if line.after(end, Meaning::AndAHalf).is_some() => {
-                return amount(Decimal::ONE, Form::Words, at);
+            Meaning::Scale(scale) if line.after(end, Meaning::AndAHalf).is_some() => {
+                return Some(and_a_half(
+                    line,
+                    Figure::new(Decimal::ONE, Kind::Amount, Form::Words).scaled(scale)?,
+                    end,
+                ));
             }
             Meaning::Unit(_) if line.after(end, Meaning::AndAHalf).is_some() => {
                 return amount(Decimal::ONE, Form::Implied, at);
@@ -49,7 +53,7 @@ pub fn read(line: &Line, at: usize) -> Option<(Figure, usize)> {
     }
     let Some((mut figure, mut end)) = compound(line, at).filter(|_| line.before(at, Meaning::Several).is_none()) else {
         // The `X` of `siglo X` comes here, since it is also a unit.
-        return Some((roman_century(line, at)?, at + 1));
+        return Some((roman_numeral(line, at)?, at + 1));
     };
     if let Some(mut next) = line.after(end, Meaning::Point) {
         let mut decimals = String::new();
@@ -112,7 +116,7 @@ pub fn multiplied(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
     }
     let scale_at = |at| line.find_next(line.past_hyphen(at), pick!(Meaning::Scale(scale) => scale));
     let mut last = 0;
-    while let Some((scale, after)) = scale_at(end).filter(|&(scale, _)| scale > last) {
+    while let Some((scale, after)) = scale_at(end).filter(|&(scale, _)| scale >= last) {
         let Some(scaled) = figure.scaled(scale) else { break };
         (figure, end) = and_a_half(line, scaled, after);
         last = scale;
@@ -159,7 +163,7 @@ pub fn and_a_half(line: &Line, figure: Figure, end: usize) -> (Figure, usize) {
 }
 
 /// The `XIX` of `siglo XIX` or `XIXe siècle`. After a name, as in `Super Bowl LVIII`, it states only `Bowl 58`.
-pub fn roman_century(line: &Line, at: usize) -> Option<Figure> {
+pub fn roman_numeral(line: &Line, at: usize) -> Option<Figure> {
     let word = line.written(at);
     if !word.starts_with(['I', 'V', 'X', 'L']) {
         return None;
