@@ -1,7 +1,7 @@
 //! Days and weeks in the site's time zone.
 
-use chrono::{DateTime, Days, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Utc, Weekday};
-use chrono_tz::Tz;
+use chrono::{DateTime, Days, NaiveDate, NaiveDateTime, NaiveTime, TimeZone, Utc, Weekday};
+use chrono_tz::{GapInfo, Tz};
 
 use super::article::WrittenDate;
 
@@ -48,9 +48,7 @@ impl Calendar {
 
     /// When the clocks change, a local time happens twice or never.
     fn first_at_or_after(self, local: NaiveDateTime) -> DateTime<Utc> {
-        (0..)
-            .find_map(|quarters| self.0.from_local_datetime(&(local + TimeDelta::minutes(15 * quarters))).earliest())
-            .expect("every gap in a time zone ends")
-            .to_utc()
+        let first = self.0.from_local_datetime(&local).earliest();
+        first.or_else(|| GapInfo::new(&local, &self.0)?.end).expect("every gap in a time zone ends").to_utc()
     }
 }
