@@ -134,3 +134,17 @@ async fn a_failure_outweighs_an_earlier_hold_and_the_reason_counts_the_rest() {
     let reason = desk.standing("two").await.reason.unwrap();
     assert!(reason.starts_with("markup: ") && reason.ends_with("(and 1 more)"), "{reason}");
 }
+
+#[tokio::test]
+async fn each_failed_try_is_recorded_and_an_unchanged_wait_only_once() {
+    let desk = Desk::with("quota.weekly_limit = 0").await;
+    desk.at("2026-11-02T02:30:00Z");
+    citing(&desk, ResponseTemplate::new(403)).await;
+    desk.submit("other", &article("other")).await;
+    for _ in 0..3 {
+        desk.nightly().await;
+    }
+    let holds = "SELECT check_name, count(*) FROM check_results WHERE verdict = 'hold' GROUP BY 1 ORDER BY 1";
+    let holds: Vec<(String, i64)> = sqlx::query_as(holds).fetch_all(&mut desk.sql().await).await.unwrap();
+    assert!(holds.contains(&("figures".into(), 3)) && holds.contains(&("quota".into(), 1)), "{holds:?}");
+}

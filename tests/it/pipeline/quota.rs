@@ -1,4 +1,4 @@
-//! The quota, the freeze and the schedule.
+//! The quota and the freeze.
 
 use copydesk::domain::finding::Check;
 use copydesk::domain::lifecycle::State;
@@ -14,12 +14,8 @@ async fn published(desk: &Desk) -> usize {
     desk.slugs(State::Published).await.len()
 }
 
-async fn room(desk: &Desk) -> u32 {
+pub async fn room(desk: &Desk) -> u32 {
     gate(&desk.site().await).await.unwrap().room
-}
-
-fn dated(slug: &str, date: &str) -> String {
-    article(slug).replacen("---\n", &format!("---\ndate: {date}\n"), 1)
 }
 
 #[tokio::test]
@@ -107,17 +103,6 @@ async fn the_gate_opens_on_monday_at_midnight_local_time() {
 }
 
 #[tokio::test]
-async fn the_gate_counts_checked_articles_that_are_due_this_week() {
-    let desk = Desk::open().await;
-    desk.at("2026-12-29T10:00:00Z");
-    desk.submit("friday", &dated("friday", "2027-01-01")).await;
-    desk.submit("next-week", &dated("next-week", "2027-01-04")).await;
-    assert_eq!(room(&desk).await, 5);
-    desk.publish("today").await;
-    assert_eq!(room(&desk).await, 3);
-}
-
-#[tokio::test]
 async fn gate_exits_0_only_when_there_is_room() {
     let desk = Desk::with("quota.weekly_limit = 1").await;
     assert_eq!(desk.run(&["gate", "--format", "json"]).await.exits(0).json()[0]["room"], 1);
@@ -126,18 +111,6 @@ async fn gate_exits_0_only_when_there_is_room() {
     desk.run(&["thaw"]).await.exits(0);
     desk.publish("only").await;
     desk.run(&["gate"]).await.exits(1).says("quota of 1 is taken");
-}
-
-#[tokio::test]
-async fn a_backdated_date_changes_nothing() {
-    let desk = Desk::with("quota.weekly_limit = 1").await;
-    desk.at("2026-12-29T10:00:00Z");
-    desk.submit("first", &dated("first", "2020-01-01")).await;
-    desk.submit("second", &dated("second", "2019-01-01")).await;
-    desk.nightly().await;
-    assert_eq!((desk.state("first").await, desk.state("second").await), (State::Published, State::Ready));
-    let page = desk.read("content/first.md");
-    assert!(page.contains("2026-12-29") && !page.contains("2020"), "{page}");
 }
 
 #[tokio::test]
@@ -193,6 +166,16 @@ async fn a_delivery_in_flight_holds_its_slot_into_the_next_week() {
     review::retract(&desk.site().await, "story-aaa", EDITOR).await.unwrap();
     desk.troubled_nightly().await;
     assert!(!desk.standing("story-aab").await.in_delivery, "the page may have been up, so the slot stays used");
+}
+
+#[tokio::test]
+async fn a_delivery_in_flight_counts_against_the_daily_limit_too() {
+    let desk = Desk::with(&format!("quota.daily_limit = 1\n{}", Web::destination("exit 1"))).await;
+    desk.submit_many("story", 2).await;
+    for _ in 0..2 {
+        desk.troubled_nightly().await;
+        assert!(desk.standing("story-aaa").await.in_delivery && !desk.standing("story-aab").await.in_delivery);
+    }
 }
 
 #[tokio::test]
@@ -265,44 +248,6 @@ async fn a_verdict_does_not_outlive_the_settings_that_it_was_reached_under() {
     desk.configure("tasks.daily.models = ['other-model']");
     desk.nightly().await;
     assert_eq!(desk.state("story").await, State::Quarantined);
-}
-
-#[tokio::test]
-async fn an_article_due_at_0230_goes_out_once_on_the_nights_the_clocks_change() {
-    // In March 02:30 never comes, and in October it comes twice.
-    for (day, eve, batches) in [
-        ("2027-03-28", "2027-03-27T12:00:00Z", [("00:59", 0), ("01:00", 1), ("01:30", 1)]),
-        ("2026-10-25", "2026-10-24T12:00:00Z", [("00:29", 0), ("00:30", 1), ("01:30", 1)]),
-    ] {
-        let desk = Desk::open().await;
-        desk.at(eve);
-        desk.submit("due", &dated("due", &format!("{day} 02:30"))).await;
-        for (utc, expected) in batches {
-            desk.at(&format!("{day}T{utc}:00Z"));
-            desk.nightly().await;
-            let history = desk.show("due").await.history;
-            assert_eq!(history.iter().filter(|event| event.what == "published").count(), expected, "{day} {utc}");
-        }
-        assert_eq!(desk.standing("due").await.reason, None);
-    }
-}
-
-#[tokio::test]
-async fn an_article_due_on_tuesday_goes_out_on_thursday_and_is_reported_late() {
-    let desk = Desk::open().await;
-    desk.at("2026-12-28T02:30:00+01:00");
-    desk.submit("due", &dated("due", "2026-12-29")).await;
-    desk.nightly().await;
-    let waiting = desk.standing("due").await;
-    assert_eq!(
-        (waiting.state, waiting.hold.unwrap().next_try_at),
-        (State::Verified, Some("2026-12-28T23:00:00Z".parse().unwrap()))
-    );
-
-    desk.at("2026-12-31T02:30:00+01:00");
-    desk.nightly().await;
-    let out = desk.standing("due").await;
-    assert_eq!((out.state, out.reason.as_deref()), (State::Published, Some("late: it was due on 2026-12-29 00:00")));
 }
 
 #[tokio::test]
