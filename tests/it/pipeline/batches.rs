@@ -92,6 +92,19 @@ async fn a_batch_reports_how_much_it_examined_and_whether_the_sitemap_changed() 
 }
 
 #[tokio::test]
+async fn what_happened_as_a_batch_ended_is_in_its_digest_and_not_in_the_next() {
+    let desk = Desk::open().await;
+    desk.configure(&format!("notify.webhook = '{}'", desk.source("hook", "OK").await));
+    desk.at("2026-12-28T02:30:00Z");
+    desk.publish("story").await;
+    desk.days_pass(1);
+    desk.nightly().await;
+    let digests = desk.sources().await.received_requests().await.unwrap();
+    let tells = digests.iter().map(|digest| String::from_utf8_lossy(&digest.body).contains("Notes on story"));
+    assert_eq!(Vec::from_iter(tells), [true, false]);
+}
+
+#[tokio::test]
 async fn a_queue_longer_than_a_chunk_is_worked_to_its_end() {
     let desk = Desk::open().await;
     let plain = |slug: &str| Draft { article: Article::parse(&article(slug), slug).unwrap(), images: Vec::new() };

@@ -116,6 +116,16 @@ async fn an_imported_page_can_be_corrected_and_retracted() {
 }
 
 #[tokio::test]
+async fn an_imported_page_with_no_date_says_when_it_was_corrected() {
+    let desk = Desk::with("site.updated_key = 'revised'").await;
+    desk.write("content/story.md", article("story"));
+    desk.run(&["import", "content"]).await.exits(0);
+    desk.submit("story", &article_saying("story", "The binder is blue.")).await;
+    desk.nightly().await;
+    assert!(desk.read("content/story.md").contains("\nrevised: "));
+}
+
+#[tokio::test]
 async fn an_announcement_gets_checked_text_on_standard_input_once() {
     let desk = Desk::with("announce.command = ['sh', '-c', 'cat >> announced']").await;
     let text = "---\ntitle: $(touch owned) `touch owned`\nsocial: Read on; touch owned\n---\n\nThe binder is green.\n";

@@ -2,12 +2,12 @@
 
 use axum::http::{Method, StatusCode};
 use copydesk::domain::lifecycle::State;
-use copydesk::pipeline::delivery::preview;
+use copydesk::pipeline::delivery::{deliver, preview};
 use copydesk::pipeline::review;
 
 use crate::harness::platform::{Fault, Platform};
 use crate::harness::web::Web;
-use crate::harness::{Desk, EDITOR, article, article_saying};
+use crate::harness::{Desk, EDITOR, article, article_saying, eventually};
 
 fn folder_then(platform: &Platform) -> String {
     format!("[[destinations]]\nkind = 'folder'\n{}", platform.destination())
@@ -112,4 +112,19 @@ async fn a_freeze_delays_announcements_and_a_retraction_meanwhile_cancels_one() 
     desk.nightly().await;
     let announced: serde_json::Value = serde_json::from_str(&desk.read("announced")).unwrap();
     assert_eq!(announced["slug"], "story-aab");
+}
+
+#[tokio::test]
+async fn an_announcement_that_is_still_running_is_not_taken_for_an_interrupted_one() {
+    let desk =
+        Desk::with("announce.command = ['sh', '-c', 'touch begun; until [ -e seen ]; do sleep 0.01; done']").await;
+    let site = desk.site().await;
+    let meanwhile = async {
+        eventually("the announcement begins", async || desk.path("begun").exists()).await;
+        let delivered = deliver(&site, &()).await;
+        desk.write("seen", "");
+        delivered.unwrap().troubles
+    };
+    let ((), troubles) = tokio::join!(desk.publish("story"), meanwhile);
+    assert!(troubles.is_empty(), "{troubles:?}");
 }
