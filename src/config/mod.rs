@@ -179,6 +179,7 @@ fn in_plain_words(message: &str) -> String {
         return format!("that is not a time zone; did you mean \"{nearest}\"?");
     }
     let message = message.replace("expected u32", "expected a whole number, 0 or more");
+    let message = message.replace("expected a nonzero u32", "expected a whole number, 1 or more");
     message.replace("relative URL without a base", "a URL must begin with https://")
 }
 

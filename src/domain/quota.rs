@@ -1,5 +1,7 @@
 //! How many new articles may go out.
 
+use std::num::NonZeroU32;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +15,8 @@ use super::lifecycle::Standing;
 pub struct QuotaRules {
     pub weekly_limit: u32,
     pub daily_limit: Option<u32>,
-    /// Set an article aside once it has waited this long for a slot.
-    pub max_wait_days: Option<u32>,
+    /// Set a new article aside if it is not out this long after its submission or its date.
+    pub max_wait_days: Option<NonZeroU32>,
 }
 
 /// A person's order to publish nothing new.
@@ -101,7 +103,7 @@ impl Quota {
 
     /// The fault of an article whose news is too old to go out.
     pub fn waited_too_long(&self, standing: &Standing) -> Option<Finding> {
-        let days = self.rules.max_wait_days?;
+        let days = self.rules.max_wait_days?.get();
         let waiting_since = standing.queued_at.max(standing.due_at.unwrap_or(standing.queued_at));
         (self.now - waiting_since > TimeDelta::days(days.into())).then(|| {
             Finding::error(Check::Quota, "stale", format!("it waited longer than max_wait_days, which is {days}"))

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Courier;
 use super::confirm::VISITS_AT_A_TIME;
-use crate::domain::delivery::{Ending, Page, Purpose, UNCORRECTED};
+use crate::domain::delivery::{Delivery, Ending, Page, Purpose, UNCORRECTED};
 use crate::domain::lifecycle::{Kind, State};
 use crate::domain::live::Sighting;
 use crate::domain::stop::Stop;
@@ -53,6 +53,12 @@ pub async fn accept(site: &Site, slugs: Option<&[String]>, actor: &str, reason: 
     let named: Vec<_> = slugs.into_iter().flatten().map(String::as_str).collect();
     let mut stuck = deliveries::of_slugs(&mut *site.conn().await?, &named).await?;
     stuck.retain(|delivery| delivery.purpose != Purpose::Publish && delivery.is_stuck(site.clock.now()));
+    // Accepting a page's drift is what lets the correction that waits for it go out.
+    let waits_for = |delivery: &Delivery, page: &Page| {
+        delivery.purpose == Purpose::Follow
+            && (&page.slug, &page.destination) == (&delivery.slug, &delivery.destination)
+    };
+    stuck.retain(|delivery| !drifted.iter().any(|page| waits_for(delivery, page)));
     let known = column(&drifted, |page| page.slug.as_str())
         .into_iter()
         .chain(column(&stuck, |delivery| delivery.slug.as_str()));

@@ -260,6 +260,7 @@ async fn a_missing_negative_or_misspelt_limit_is_a_settings_error() {
         ("weekly_limit = 5", "weekly_limit = -1", "expected a whole number, 0 or more"),
         ("weekly_limit = 5", "weekly_limit = \"unlimited\"", "copydesk.toml:7"),
         ("weekly_limit = 5", "weekly_limt = 5", "did you mean `weekly_limit`?"),
+        ("weekly_limit = 5", "weekly_limit = 5\nmax_wait_days = 0", "expected a whole number, 1 or more"),
         ("[quota]", "[qouta]", "did you mean `quota`?"),
         ("Europe/Madrid", "Europe/Madird", "copydesk.toml:4: that is not a time zone; did you mean \"Europe/Madrid\"?"),
         ("[site]", "[site]\ncontent = '~/blog'", "write the whole path"),

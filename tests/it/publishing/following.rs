@@ -52,7 +52,7 @@ async fn a_correction_waits_for_a_page_edited_by_hand_at_a_further_destination()
     desk.troubled_nightly().await;
     assert_eq!(desk.read("content/story.md"), "changed by hand");
 
-    desk.run(&["reconcile", "--accept"]).await.exits(0);
+    desk.run(&["reconcile", "--accept", "story"]).await.exits(0);
     desk.nightly().await;
     assert!(desk.read("content/story.md").contains("blue"));
 }

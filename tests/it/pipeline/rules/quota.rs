@@ -9,7 +9,7 @@ use super::{MADRID, MONDAY, story, time};
 /// Seven a week and three a day, for news that keeps for two days.
 fn quota(this_week: u32, today: u32) -> Quota {
     Quota {
-        rules: QuotaRules { weekly_limit: 7, daily_limit: Some(3), max_wait_days: Some(2) },
+        rules: QuotaRules { weekly_limit: 7, daily_limit: Some(3), max_wait_days: std::num::NonZero::new(2) },
         used: Used { this_week, today },
         freeze: None,
         failed_brakes: None,
