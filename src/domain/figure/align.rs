@@ -191,18 +191,24 @@ impl Fading {
 
     /// Visits the context of the term at `at`, with each term's side (0 before, 1 after) and weight.
     fn walk(self, terms: &[Term], at: usize, mut visit: impl FnMut(&Term, usize, f32)) {
-        let mut side = |side: usize, outward: &mut dyn Iterator<Item = &Term>| {
-            let (mut weight, mut sentence) = (1.0, terms[at].sentence);
-            for term in outward.take(REACH) {
-                if term.sentence != sentence {
-                    (weight, sentence) = (weight * ACROSS_SENTENCES, term.sentence);
-                }
-                visit(term, side, weight);
-                weight *= self.per_term * if term.role == Role::Figure { self.per_figure } else { 1.0 };
+        self.walk_out(terms[at].sentence, terms[..at].iter().rev(), |term, weight| visit(term, 0, weight));
+        self.walk_out(terms[at].sentence, terms[at + 1..].iter(), |term, weight| visit(term, 1, weight));
+    }
+
+    fn walk_out<'t>(
+        self,
+        mut sentence: u32,
+        outward: impl Iterator<Item = &'t Term>,
+        mut visit: impl FnMut(&Term, f32),
+    ) {
+        let mut weight = 1.0;
+        for term in outward.take(REACH) {
+            if term.sentence != sentence {
+                (weight, sentence) = (weight * ACROSS_SENTENCES, term.sentence);
             }
-        };
-        side(0, &mut terms[..at].iter().rev());
-        side(1, &mut terms[at + 1..].iter());
+            visit(term, weight);
+            weight *= self.per_term * if term.role == Role::Figure { self.per_figure } else { 1.0 };
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Pass;
 use super::decisions::{Decisions, Wait};
 use crate::domain::finding::Verdict;
-use crate::domain::lifecycle::State;
+use crate::domain::lifecycle::{Standing, State};
 use crate::domain::release::schedule;
 use crate::pipeline::{Turn, chunk};
 use crate::store::column::column;
@@ -24,10 +24,15 @@ impl Pass<'_> {
 
     /// Returns where the next chunk starts, if there may be one.
     pub(super) async fn release_chunk(&mut self, turn: &mut Turn, after: i64) -> Result<Option<i64>> {
-        let (settings, now) = (&self.site.settings, turn.now);
         let queue = standings::queue(turn, State::Verified, after, chunk::ROWS).await?;
+        self.release_these(turn, &queue).await?;
+        Ok(queue.get(chunk::ROWS as usize - 1).map(|last| last.revision))
+    }
+
+    pub(super) async fn release_these(&mut self, turn: &mut Turn, queue: &[Standing]) -> Result<()> {
+        let (settings, now) = (&self.site.settings, turn.now);
         let approved =
-            reviews::approved(turn, &column(&queue, |standing| standing.revision), &settings.where_articles_go())
+            reviews::approved(turn, &column(queue, |standing| standing.revision), &settings.where_articles_go())
                 .await?;
         let mut decisions = Decisions::new(turn);
         for standing in queue.iter().filter(|standing| self.scope.covers(standing)) {
@@ -37,7 +42,6 @@ impl Pass<'_> {
                 decisions.send(standing, State::Ready, None);
             }
         }
-        decisions.record(turn, self.progress).await?;
-        Ok(queue.get(chunk::ROWS as usize - 1).map(|last| last.revision))
+        decisions.record(turn, self.progress).await
     }
 }

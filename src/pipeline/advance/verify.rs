@@ -72,6 +72,12 @@ impl Pass<'_> {
 
             let mut turn = self.site.turn().await?;
             self.settle(&mut turn, judged).await?;
+            if self.scope.to >= State::Ready {
+                // Now, while the cores have the next chunk to judge.
+                let mut verified = standings::of_revisions(&mut turn, &revisions).await?;
+                verified.retain(|standing| standing.state == State::Verified);
+                self.release_these(&mut turn, &verified).await?;
+            }
             turn.commit().await?;
             standings::unclaim(&mut *self.site.conn().await?, holder.id, &revisions).await?;
             watcher.advanced(revisions.len());

@@ -108,7 +108,11 @@ impl Figure {
 
     pub fn magnitude(&self) -> f64 {
         let value = self.value.normalize();
-        value.mantissa() as f64 / 10_f64.powi(value.scale() as i32)
+        // Most figures are small whole numbers, and 128-bit arithmetic is slow.
+        match u32::try_from(value.mantissa()) {
+            Ok(whole) if value.scale() == 0 => whole.into(),
+            _ => value.mantissa() as f64 / 10_f64.powi(value.scale() as i32),
+        }
     }
 
     pub fn signed(&self) -> f64 {
