@@ -1,5 +1,7 @@
 //! Decides where each figure of an article stands. The findings and the evidence report both come from this.
 
+use std::cell::OnceCell;
+
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
@@ -32,6 +34,22 @@ pub struct Assessment<'a> {
     pub standings: Vec<Standing>,
     /// The entries of `derived:` that do not hold, by their index.
     pub faults: Vec<(usize, Fault)>,
+    /// Few articles have a rival strong enough to need it.
+    accounted: OnceCell<FxHashMap<Spot, f32>>,
+}
+
+/// A claim and one page. Their context is weighed when it is first needed.
+pub(super) struct Pairing<'a> {
+    assessment: &'a Assessment<'a>,
+    pub claim: &'a Claim,
+    pub page: usize,
+    context: OnceCell<Context<'a>>,
+}
+
+impl<'a> Pairing<'a> {
+    pub fn context(&self) -> &Context<'a> {
+        self.context.get_or_init(|| self.assessment.context(self.claim, self.page))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,13 +95,9 @@ impl<'a> Assessment<'a> {
         let body = Body::of(article);
         let pages: Vec<Page> = cited.iter().filter_map(Page::of).collect();
         let (nearest, claims) = (Nearest::of(article, &pages), body.claims(rules, today));
-        let mut it = Self { article, cited, body, pages, nearest, claims, standings: Vec::new(), faults: Vec::new() };
-        // How well the article's own figures account for each of the sources'.
-        let mut accounted = FxHashMap::<Spot, f32>::default();
-        let supports: Vec<Option<Support>> =
-            it.claims.iter().map(|claim| it.nearest_support(claim, &mut accounted)).collect();
-        it.standings =
-            it.claims.iter().zip(supports).map(|(claim, support)| it.standing(claim, support, &accounted)).collect();
+        let (standings, faults, accounted) = Default::default();
+        let mut it = Self { article, cited, body, pages, nearest, claims, standings, faults, accounted };
+        it.standings = it.claims.iter().map(|claim| it.standing(claim)).collect();
         it.derive();
         it
     }
@@ -98,18 +112,32 @@ impl<'a> Assessment<'a> {
         Context::of(&self.body.reading, self.body.passage(figure), figure, &index.reading, index.concordance())
     }
 
-    fn nearest_support(&self, claim: &Claim, accounted: &mut FxHashMap<Spot, f32>) -> Option<Support> {
-        let pages =
-            if matches!(claim.skip, None | Some(Skip::SmallWord | Skip::Today)) { self.nearest_to(claim) } else { &[] };
-        let supports = pages.iter().flat_map(|&page| self.supports(claim, page));
-        best(supports.inspect(|support| {
-            let score = accounted.entry(support.spot).or_default();
-            *score = score.max(support.score);
-        }))
+    fn pairing<'s>(&'s self, claim: &'s Claim, page: usize) -> Pairing<'s> {
+        Pairing { assessment: self, claim, page, context: OnceCell::new() }
     }
 
-    /// The figures of `page` that state `claim`, each with how well its context fits.
-    fn supports(&self, claim: &Claim, page: usize) -> Vec<Support> {
+    fn nearest_pairings<'s>(&'s self, claim: &'s Claim) -> Vec<Pairing<'s>> {
+        self.nearest_to(claim).iter().map(|&page| self.pairing(claim, page)).collect()
+    }
+
+    /// How well a source's figure fits the best of the article's own that it supports.
+    pub(super) fn accounted(&self, spot: Spot) -> Option<f32> {
+        let accounted = self.accounted.get_or_init(|| {
+            let stated = self.claims.iter().filter(|it| matches!(it.skip, None | Some(Skip::SmallWord | Skip::Today)));
+            let pairings = stated.flat_map(|claim| self.nearest_pairings(claim));
+            let mut accounted = FxHashMap::<Spot, f32>::default();
+            for support in pairings.flat_map(|pairing| self.supports(&pairing)) {
+                let score = accounted.entry(support.spot).or_default();
+                *score = score.max(support.score);
+            }
+            accounted
+        });
+        accounted.get(&spot).copied()
+    }
+
+    /// The figures of the page that state the claim, each with how well its context fits.
+    fn supports(&self, pairing: &Pairing) -> Vec<Support> {
+        let Pairing { claim, page, .. } = *pairing;
         let source = &self.pages[page];
         let readings = self.body.reading.readings(claim.figure);
         if readings[0].month.is_some_and(|month| !source.index().concordance().has_month(month)) {
@@ -121,7 +149,7 @@ impl<'a> Assessment<'a> {
         if stating.is_empty() {
             return Vec::new();
         }
-        let context = self.context(claim, page);
+        let context = pairing.context();
         if stating.len() == MOST_SUPPORTS {
             let states = |figure| Some((figure, self.states(claim, source.figure(figure))?));
             stating.extend(
@@ -147,28 +175,31 @@ impl<'a> Assessment<'a> {
             .min()
     }
 
-    fn standing(&self, claim: &Claim, support: Option<Support>, accounted: &FxHashMap<Spot, f32>) -> Standing {
+    fn standing(&self, claim: &Claim) -> Standing {
         if let Some(skip) = claim.skip {
             return Standing::Skipped(skip);
         }
         let is_name = self.body.figure(claim).kind == Kind::Name;
         let nearest = self.nearest_to(claim);
+        let pairings = self.nearest_pairings(claim);
+        let support = best(pairings.iter().flat_map(|pairing| self.supports(pairing)));
         let has = |month| nearest.iter().any(|&page| self.pages[page].index().concordance().has_month(month));
         if support.is_none() && claim.month_of_this_year.is_some_and(has) {
             return Standing::Skipped(Skip::Today);
         }
-        let rival = support.filter(|_| !is_name).and_then(|support| self.rival(claim, nearest, support, accounted));
+        let rival = support.filter(|_| !is_name).and_then(|support| self.rival(&pairings, support));
         let is_unrelated = support.is_some_and(|support| !is_name && self.is_unrelated(claim, support));
         if let (Some(support), None, false) = (support, rival, is_unrelated) {
             return Standing::Supported(support);
         }
         let others = (0..self.pages.len()).filter(|page| nearest.binary_search(page).is_err());
-        let other = best(others.flat_map(|page| self.supports(claim, page)));
+        let other = best(others.flat_map(|page| self.supports(&self.pairing(claim, page))));
         let is_aligned = |other: &Support| {
             let is_translated = self.pages[other.spot.page].index().reading.language != self.body.reading.language;
             let for_unit = if self.body.figure(claim).unit.is_some() { SHARED_UNIT } else { 0.0 };
             other.score - for_unit >= if is_translated { ALIGNED_TRANSLATED } else { ALIGNED }
-                && self.rival(claim, &[nearest, &[other.spot.page]].concat(), *other, accounted).is_none()
+                && self.rival(&pairings, *other).is_none()
+                && self.rival(&[self.pairing(claim, other.spot.page)], *other).is_none()
         };
         match (other, support.zip(rival)) {
             (Some(other), _) if is_name || is_aligned(&other) => Standing::Supported(other),
@@ -205,7 +236,7 @@ impl<'a> Assessment<'a> {
         let is_founded = |index: usize| match self.standings[index] {
             Standing::Supported(_) | Standing::Derived(_) | Standing::Skipped(Skip::Today) => true,
             Standing::Skipped(Skip::SmallWord) => {
-                self.nearest_support(&self.claims[index], &mut FxHashMap::default()).is_some()
+                self.nearest_pairings(&self.claims[index]).iter().any(|pairing| !self.supports(pairing).is_empty())
             }
             _ => false,
         };

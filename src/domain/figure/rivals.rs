@@ -2,10 +2,8 @@
 
 use std::mem::discriminant;
 
-use rustc_hash::FxHashMap;
-
 use super::align::Context;
-use super::assess::{Assessment, Spot, Support};
+use super::assess::{Assessment, Pairing, Spot, Support};
 use super::claims::Claim;
 use super::matching::{self, Leeway, Match};
 use super::read::{Cell, Figure, Form, Kind, Reading};
@@ -44,21 +42,17 @@ const FEWEST_FIGURES: usize = 12;
 
 impl Assessment<'_> {
     /// A figure of the same kind and another value that fits the claim's context clearly better than its support does.
-    pub(super) fn rival(
-        &self,
-        claim: &Claim,
-        pages: &[usize],
-        support: Support,
-        accounted: &FxHashMap<Spot, f32>,
-    ) -> Option<Spot> {
+    pub(super) fn rival(&self, pairings: &[Pairing], support: Support) -> Option<Spot> {
         let mut best = None;
-        for &page in pages {
-            let contest = self.contest(claim, support, page);
+        for pairing in pairings {
+            let contest = self.contest(pairing, support);
             for figure in contest.context.candidates() {
-                let (spot, other) = (Spot { page, figure }, &contest.source.figures[figure]);
+                let (spot, other) = (Spot { page: pairing.page, figure }, &contest.source.figures[figure]);
                 let to_beat = best.map_or(0.0, |(_, score)| score);
-                if let Some(score) = contest.winning_score(other, accounted.get(&spot).copied(), to_beat)
-                    && !self.agrees(claim, other)
+                // Being accounted for only raises the bar, so that is asked last.
+                if contest.winning_score(other, None, to_beat).is_some()
+                    && !self.agrees(pairing.claim, other)
+                    && let Some(score) = contest.winning_score(other, self.accounted(spot), to_beat)
                 {
                     best = Some((spot, score));
                 }
@@ -67,8 +61,9 @@ impl Assessment<'_> {
         best.map(|(spot, _)| spot)
     }
 
-    fn contest(&self, claim: &Claim, support: Support, page: usize) -> Contest<'_> {
-        let (source, context) = (&self.pages[page].index().reading, self.context(claim, page));
+    fn contest<'s>(&'s self, pairing: &'s Pairing, support: Support) -> Contest<'s> {
+        let Pairing { claim, page, .. } = *pairing;
+        let (source, context) = (&self.pages[page].index().reading, pairing.context());
         let claim = self.body.figure(claim);
         let stated = (page == support.spot.page).then(|| &source.figures[support.spot.figure]);
         let says_what = |figure: &Figure| figure.counts && !figure.is_headcount;
@@ -113,7 +108,7 @@ struct Contest<'a> {
     claim: &'a Figure,
     support: Support,
     source: &'a Reading,
-    context: Context<'a>,
+    context: &'a Context<'a>,
     /// The supporting figure and its cell, if they are on this page.
     stated: Option<&'a Figure>,
     cell: Option<&'a Cell>,
