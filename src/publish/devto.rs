@@ -124,6 +124,25 @@ impl Devto {
         self.send(Method::PUT, &format!("articles/{id}"), Some(fields)).await
     }
 
+    /// The post that is the parcel's, made as a draft if there is none.
+    async fn draft_of(&self, parcel: &Parcel<'_>, taken: &HashSet<String>) -> Result<Place> {
+        if let Some(place) = &parcel.place {
+            return Ok(place.clone());
+        }
+        let post = Post::of(parcel.draft).map_err(Stop::Refused)?;
+        let wanted = parts(&post.title, &post.body_markdown);
+        // An earlier attempt may have been stored although its answer never came.
+        let posts = self.posts().await?;
+        let same_title =
+            posts.iter().filter(|stored| stored.title.split_whitespace().eq(post.title.split_whitespace()));
+        let earlier = same_title.filter(|stored| stored.parts() == wanted && !taken.contains(&stored.id.to_string()));
+        if let Some(stored) = earlier.min_by_key(|stored| (!stored.published, stored.id)) {
+            return Ok(stored.at(wanted));
+        }
+        let created = self.send(Method::POST, "articles", Some(fields(&post, parcel, false))).await?;
+        Ok(read::<Stored>(created).await?.at(wanted))
+    }
+
     async fn publish(&self, parcel: &Parcel<'_>) -> Result<Place> {
         let id = &parcel.place.as_ref().context("the post has no id yet")?.locator;
         let post = Post::of(parcel.draft).map_err(Stop::Refused)?;
@@ -180,22 +199,14 @@ impl Publisher for Devto {
         Ok(self.posts().await?.iter().filter(|post| post.published).map(|post| post.id.to_string()).collect())
     }
 
-    async fn reserve(&self, parcel: &Parcel<'_>, taken: &HashSet<String>) -> Result<Place> {
-        if let Some(place) = &parcel.place {
-            return Ok(place.clone());
+    async fn reserve(&self, parcels: &[Parcel<'_>], taken: &HashSet<String>) -> Vec<Result<Place>> {
+        let (mut taken, mut places) = (taken.clone(), Vec::new());
+        for parcel in parcels {
+            let place = self.draft_of(parcel, &taken).await;
+            taken.extend(place.iter().map(|place| place.locator.clone()));
+            places.push(place);
         }
-        let post = Post::of(parcel.draft).map_err(Stop::Refused)?;
-        let wanted = parts(&post.title, &post.body_markdown);
-        // An earlier attempt may have been stored although its answer never came.
-        let posts = self.posts().await?;
-        let same_title =
-            posts.iter().filter(|stored| stored.title.split_whitespace().eq(post.title.split_whitespace()));
-        let earlier = same_title.filter(|stored| stored.parts() == wanted && !taken.contains(&stored.id.to_string()));
-        if let Some(stored) = earlier.min_by_key(|stored| (!stored.published, stored.id)) {
-            return Ok(stored.at(wanted));
-        }
-        let created = self.send(Method::POST, "articles", Some(fields(&post, parcel, false))).await?;
-        Ok(read::<Stored>(created).await?.at(wanted))
+        places
     }
 
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {

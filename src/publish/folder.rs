@@ -182,10 +182,13 @@ impl Publisher for Folder {
         Ok(files)
     }
 
-    async fn reserve(&self, parcel: &Parcel<'_>, _: &HashSet<String>) -> Result<Place> {
-        let files = self.checked_files(parcel)?;
-        let parts = files.parts().chain(parcel.place.iter().flat_map(|place| place.parts.clone())).collect();
-        Ok(Place { locator: files.locator, url: files.url, parts })
+    async fn reserve(&self, parcels: &[Parcel<'_>], _: &HashSet<String>) -> Vec<Result<Place>> {
+        let reserve = |parcel: &Parcel<'_>| {
+            let files = self.checked_files(parcel)?;
+            let parts = files.parts().chain(parcel.place.iter().flat_map(|place| place.parts.clone())).collect();
+            Ok(Place { locator: files.locator, url: files.url, parts })
+        };
+        parcels.par_iter().map(reserve).collect()
     }
 
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>> {

@@ -68,8 +68,8 @@ pub trait Publisher: Send + Sync {
     /// The locators of everything that is up, whoever put it there.
     async fn inventory(&self) -> Result<BTreeSet<String>>;
 
-    /// Settles where the parcel will be, and makes nothing public. The locators in `taken` are other articles'.
-    async fn reserve(&self, parcel: &Parcel<'_>, taken: &HashSet<String>) -> Result<Place>;
+    /// Settles where each parcel will be, and makes nothing public. The locators in `taken` are other articles'.
+    async fn reserve(&self, parcels: &[Parcel<'_>], taken: &HashSet<String>) -> Vec<Result<Place>>;
 
     /// Puts each parcel up at its reserved place.
     async fn put(&self, parcels: &[Parcel<'_>]) -> Vec<Result<Place>>;

@@ -25,7 +25,7 @@ impl Courier<'_> {
             if follows { load.objections(&mut conn, outlet, self.site.clock.now()).await? } else { HashMap::new() };
         drop(conn);
 
-        let (mut sent, mut failures, mut reserved) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut sent, mut failures, mut going) = (Vec::new(), Vec::new(), Vec::new());
         for delivery in &open {
             let page = load.page(delivery.revision);
             if delivery.purpose == Purpose::Remove {
@@ -44,30 +44,11 @@ impl Courier<'_> {
                 self.decline(delivery, page, objection).await?;
                 continue;
             }
-            match outlet.publisher.reserve(&parcel, &ground.taken).await {
-                Ok(place) => {
-                    ground.taken.insert(place.locator.clone());
-                    reserved.push((delivery, Parcel { place: Some(place), ..parcel }));
-                }
-                Err(error) => failures.push((delivery, error)),
-            }
+            going.push((delivery, parcel));
         }
 
-        // Nothing is made public before the database knows where to find it.
-        let places =
-            reserved.iter().filter_map(|(delivery, parcel)| Some((delivery.slug.as_str(), parcel.place.as_ref()?)));
-        let stored = pages::place(&mut *self.site.conn().await?, outlet.name, &places.collect::<Vec<_>>()).await?;
-        let stored: HashSet<_> = stored.into_iter().collect();
-        let (reserved, overtaken): (Vec<_>, Vec<_>) =
-            reserved.into_iter().partition(|(delivery, _)| stored.contains(&delivery.slug));
-        failures.extend(
-            overtaken
-                .into_iter()
-                .map(|(delivery, _)| (delivery, anyhow!(Stop::Unsure("another process has placed it".into())))),
-        );
-        let (going, parcels): (Vec<_>, Vec<_>) = reserved.into_iter().unzip();
-        ground.touched.extend(parcels.iter().flat_map(|parcel| &parcel.place).map(|place| place.locator.clone()));
-
+        let (going, parcels): (Vec<_>, Vec<_>) =
+            self.reserve(outlet, going, ground, &mut failures).await?.into_iter().unzip();
         let mut moved = HashMap::new();
         for ((delivery, parcel), put) in going.into_iter().zip(&parcels).zip(outlet.publisher.put(&parcels).await) {
             match put {
@@ -88,6 +69,36 @@ impl Courier<'_> {
         pages::place(&mut *self.site.conn().await?, outlet.name, &moved).await?;
         self.give_up(failures).await?;
         Ok(sent)
+    }
+
+    /// Gives each parcel its place, and stores that: nothing is made public before the database knows where to find it.
+    async fn reserve<'a>(
+        &self,
+        outlet: &Outlet,
+        going: Vec<(&'a Delivery, Parcel<'a>)>,
+        ground: &mut Ground,
+        failures: &mut Vec<(&'a Delivery, anyhow::Error)>,
+    ) -> Result<Vec<(&'a Delivery, Parcel<'a>)>> {
+        let (going, parcels): (Vec<_>, Vec<_>) = going.into_iter().unzip();
+        let places = outlet.publisher.reserve(&parcels, &ground.taken).await;
+        let found =
+            going.iter().zip(&places).filter_map(|(delivery, place)| Some((&*delivery.slug, place.as_ref().ok()?)));
+        let stored = pages::place(&mut *self.site.conn().await?, outlet.name, &found.collect::<Vec<_>>()).await?;
+        let stored: HashSet<_> = stored.into_iter().collect();
+        ground.taken.extend(places.iter().flatten().map(|place| place.locator.clone()));
+
+        let mut reserved = Vec::new();
+        for ((delivery, parcel), place) in going.into_iter().zip(parcels).zip(places) {
+            match place {
+                Ok(place) if stored.contains(&delivery.slug) => {
+                    ground.touched.insert(place.locator.clone());
+                    reserved.push((delivery, Parcel { place: Some(place), ..parcel }));
+                }
+                Ok(_) => failures.push((delivery, anyhow!(Stop::Unsure("another process has placed it".into())))),
+                Err(error) => failures.push((delivery, error)),
+            }
+        }
+        Ok(reserved)
     }
 
     /// An article that a further destination can never take is published all the same; `show` says why it is not there.

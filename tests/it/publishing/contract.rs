@@ -22,7 +22,7 @@ fn parcel<'a>(draft: &'a Draft, place: Option<&Place>) -> Parcel<'a> {
 
 async fn deliver(publisher: &dyn Publisher, parcel: Parcel<'_>) -> Place {
     publisher.vet(&parcel).unwrap();
-    let place = Some(publisher.reserve(&parcel, &HashSet::new()).await.unwrap());
+    let place = Some(publisher.reserve(std::slice::from_ref(&parcel), &HashSet::new()).await.remove(0).unwrap());
     publisher.put(&[Parcel { place, ..parcel }]).await.remove(0).unwrap()
 }
 
@@ -34,10 +34,11 @@ async fn keeps_the_contract(desk: &Desk, destination: &str) {
     let holds = async |place: &Place| publisher.inspect(&[place]).await.unwrap().remove(0);
     let (first, second) = (draft("The binder is green."), draft("The binder is blue."));
 
+    let reserve = async || publisher.reserve(&[parcel(&first, None)], &HashSet::new()).await.remove(0).unwrap();
     // Reserving makes nothing public, and finds the same place again though its answer was lost.
-    let reserved = publisher.reserve(&parcel(&first, None), &HashSet::new()).await.unwrap();
+    let reserved = reserve().await;
     assert_eq!((up().await, holds(&reserved).await), (BTreeSet::new(), None));
-    assert_eq!(publisher.reserve(&parcel(&first, None), &HashSet::new()).await.unwrap(), reserved);
+    assert_eq!(reserve().await, reserved);
 
     // Putting twice is putting once.
     let place = deliver(publisher, parcel(&first, Some(&reserved))).await;
