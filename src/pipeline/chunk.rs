@@ -1,6 +1,6 @@
 //! Batches go through the database a chunk at a time: few statements, and bounded memory.
 
-pub const ROWS: i64 = 500;
+pub const ROWS: i64 = 1000;
 pub const BYTES: i64 = 16 << 20;
 /// Files are read a few at a time, since their images may be large.
 pub const FILES: usize = 20;

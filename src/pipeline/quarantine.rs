@@ -34,7 +34,7 @@ pub(super) async fn file(site: &Site) -> Result<()> {
     }
     filings::forget(&mut conn, &outdated).await?;
 
-    for ids in filings::missing(&mut conn).await?.chunks(chunk::ROWS as usize / 5) {
+    for ids in filings::missing(&mut conn).await?.chunks(chunk::ROWS as usize / 10) {
         let mut set_aside = standings::of_revisions(&mut conn, ids).await?;
         set_aside.retain(|standing| standing.state == State::Quarantined);
         let articles = revisions::articles(&mut conn, &column(&set_aside, |standing| standing.revision)).await?;

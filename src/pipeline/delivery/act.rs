@@ -8,25 +8,46 @@ use super::{Courier, Ground, Load, Sent};
 use crate::domain::delivery::{Delivery, Ending, Page, Purpose, UNCORRECTED};
 use crate::domain::finding::{Finding, Severity};
 use crate::domain::stop::Stop;
+use crate::pipeline::{Site, chunk};
 use crate::publish::{Outlet, Parcel};
 use crate::store::column::column;
 use crate::store::{deliveries, pages, standings};
 
+/// Open deliveries, and all that acting on them takes.
+pub(super) struct Chunk {
+    pub open: Vec<Delivery>,
+    /// The id of the newest.
+    pub last: i64,
+    load: Load,
+}
+
+impl Chunk {
+    /// The first of those at `destination` whose ids come after `after`, up to `newest`.
+    pub async fn read(site: Site, destination: &str, after: i64, newest: i64) -> Result<Option<Self>> {
+        let mut conn = site.conn().await?;
+        let mut open = deliveries::open_at(&mut conn, destination, after, chunk::ROWS).await?;
+        open.retain(|delivery| delivery.id <= newest);
+        let open = chunk::fit(open, |delivery| delivery.size);
+        let Some(last) = open.last().map(|last| last.id) else { return Ok(None) };
+        let standings = standings::of_revisions(&mut conn, &column(&open, |delivery| delivery.revision)).await?;
+        let load = Load::of(&site, &mut conn, destination, &column(&standings, |standing| standing)).await?;
+        Ok(Some(Self { open, last, load }))
+    }
+}
+
 impl Courier<'_> {
     /// Notes in `ground` every locator that it takes or may have changed, also where it then failed.
-    pub(super) async fn act(&mut self, outlet: &Outlet, open: Vec<Delivery>, ground: &mut Ground) -> Result<Vec<Sent>> {
-        let ids = column(&open, |delivery| delivery.revision);
-        self.progress.revisions.extend(&ids);
+    pub(super) async fn act(&mut self, outlet: &Outlet, chunk: &Chunk, ground: &mut Ground) -> Result<Vec<Sent>> {
+        let Chunk { open, load, .. } = chunk;
+        self.progress.revisions.extend(open.iter().map(|delivery| delivery.revision));
         let mut conn = self.site.conn().await?;
-        let standings = standings::of_revisions(&mut conn, &ids).await?;
-        let load = Load::of(self.site, &mut conn, outlet.name, &column(&standings, |standing| standing)).await?;
         let follows = open.iter().any(|delivery| delivery.purpose == Purpose::Follow);
         let objections =
             if follows { load.objections(&mut conn, outlet, self.site.clock.now()).await? } else { HashMap::new() };
         drop(conn);
 
         let (mut sent, mut failures, mut going) = (Vec::new(), Vec::new(), Vec::new());
-        for delivery in &open {
+        for delivery in open {
             let page = load.page(delivery.revision);
             if delivery.purpose == Purpose::Remove {
                 let parts = page.iter().flat_map(|page| &page.place.parts).map(|part| part.name.clone());

@@ -11,7 +11,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
+use tokio_util::task::AbortOnDropHandle;
 
+use self::act::Chunk;
 pub(super) use self::load::Load;
 pub use self::load::preview;
 use super::lease::Holder;
@@ -122,7 +124,7 @@ impl<'a> Courier<'a> {
         Ok(())
     }
 
-    async fn round(&mut self, outlet: &Outlet, effect: Effect, mut after: i64, newest: i64) -> Result<()> {
+    async fn round(&mut self, outlet: &Outlet, effect: Effect, after: i64, newest: i64) -> Result<()> {
         let before = outlet.publisher.inventory().await?;
         let effect = Effect { entries_before: before.len(), ..effect };
         self.watcher.expect(&effect);
@@ -133,16 +135,15 @@ impl<'a> Courier<'a> {
         let mut ground =
             Ground { taken: taken.into_iter().map(|(locator, _)| locator).collect(), touched: BTreeSet::new() };
         let mut sent = Vec::new();
-        loop {
-            let mut open = deliveries::open_at(&mut *self.site.conn().await?, outlet.name, after, chunk::ROWS).await?;
-            open.retain(|delivery| delivery.id <= newest);
-            let open = chunk::fit(open, |delivery| delivery.size);
-            let Some(last) = open.last() else { break };
-            after = last.id;
-            let count = open.len();
+        // A round has one delivery for a slug at most, so a chunk can be read while the one before it is acted on.
+        let site = self.site;
+        let read = |after| AbortOnDropHandle::new(tokio::spawn(Chunk::read(site.clone(), outlet.name, after, newest)));
+        let mut next = read(after);
+        while let Some(chunk) = next.await?? {
+            next = read(chunk.last);
             self.occupy(outlet).await?;
-            sent.extend(self.act(outlet, open, &mut ground).await?);
-            self.watcher.advanced(count);
+            sent.extend(self.act(outlet, &chunk, &mut ground).await?);
+            self.watcher.advanced(chunk.open.len());
         }
 
         let now = outlet.publisher.inventory().await?;

@@ -108,10 +108,10 @@ async fn what_happened_as_a_batch_ended_is_in_its_digest_and_not_in_the_next() {
 async fn a_queue_longer_than_a_chunk_is_worked_to_its_end() {
     let desk = Desk::open().await;
     let plain = |slug: &str| Draft { article: Article::parse(&article(slug), slug).unwrap(), images: Vec::new() };
-    assert_eq!(submit_in_chunks(&desk, 501, plain).await, [500, 1]);
+    assert_eq!(submit_in_chunks(&desk, 1001, plain).await, [1000, 1]);
     desk.nightly().await;
-    assert_eq!(desk.slugs(State::Ready).await.len(), 496);
-    assert_eq!(desk.standing(&numbered("story", 500)).await.hold.unwrap().check, Check::Quota);
+    assert_eq!(desk.slugs(State::Ready).await.len(), 996);
+    assert_eq!(desk.standing(&numbered("story", 1000)).await.hold.unwrap().check, Check::Quota);
 }
 
 #[tokio::test]
