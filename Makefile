@@ -5,13 +5,16 @@ VENV := $(TOOLS)/venv
 NODE_MODULES := $(TOOLS)/node/node_modules
 PREFIX ?= $(HOME)/.local
 CORPUS ?= ../shared/corpus
+FILES = src/domain/figure/** src/domain/check/** src/domain/article/secrets.rs src/domain/authorship/*.rs \
+	src/domain/{admission,calendar,delivery,finding,lifecycle,quota,release}.rs src/pipeline/{advance,delivery}/** \
+	src/pipeline/{chunk,gate,lease,nightly,quarantine,review,site,submit}.rs
 
 # $(call need,TEST,PACKAGES) installs Debian's PACKAGES unless the shell's TEST succeeds.
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 need = @{ $(1); } >/dev/null 2>&1 || { echo "Installing $(2)"; command -v apt-get >/dev/null || { echo "Please install: $(2)"; exit 1; }; \
 	$(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: help demo test test-outside chaos lint bench install postgres sandbox
+.PHONY: help demo test test-outside chaos mutants lint bench install postgres sandbox
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -31,6 +34,10 @@ test-outside: postgres sandbox $(VENV) $(NODE_MODULES) $(TOOLS)/ntfy ## Test wit
 
 chaos: postgres ## Kill workers 1,000 times and their server 20 times
 	cargo test --locked --test it -- --ignored --nocapture a_thousand_kills
+
+mutants: postgres sandbox ## Mutate the checks and the state machine; FILES=PATH narrows it, since all of it takes days
+	cargo install --quiet --locked --root $(TOOLS) cargo-mutants
+	$(TOOLS)/bin/cargo-mutants mutants --output target $(patsubst %,--file '%',$(FILES))
 
 lint: $(VENV) ## Check formatting, lints and types
 	cargo fmt --check

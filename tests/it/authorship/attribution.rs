@@ -5,7 +5,7 @@ use copydesk::domain::article::Article;
 use copydesk::domain::authorship::attribution::{Attribution, Testimony};
 use copydesk::domain::authorship::names::Models;
 use copydesk::domain::authorship::wording::Wording;
-use copydesk::domain::authorship::{Kind, Share};
+use copydesk::domain::authorship::{Author, Kind, Share};
 use copydesk::domain::check::model::{Case, check};
 use copydesk::domain::finding::{Outcome, Verdict};
 use proptest::prelude::*;
@@ -238,4 +238,10 @@ proptest! {
 fn a_rounded_share_hides_no_author() {
     let percent = |share| Share { author: GOOD.into(), kind: Kind::Person, share }.percent();
     assert_eq!([0.001, 0.426, 0.999, 1.0].map(percent), [1, 43, 99, 100]);
+}
+
+#[test]
+fn an_author_with_no_name_is_called_what_it_is() {
+    let names = [Kind::Unknown, Kind::Imported, Kind::Recorded].map(|kind| Author::new(kind, "").to_string());
+    assert_eq!(names, ["no record", "the imported page", "an unnamed model"]);
 }

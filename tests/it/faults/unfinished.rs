@@ -71,3 +71,15 @@ async fn a_correction_is_never_too_old_to_go_out() {
     desk.nightly().await;
     assert!(desk.read("content/story.md").contains("The binder is blue."));
 }
+
+#[tokio::test]
+async fn nothing_goes_up_at_a_place_that_the_database_did_not_take() {
+    let desk = Desk::open().await;
+    desk.submit("story", &article("story")).await;
+    // As when another process has stored another place for the slug first.
+    let refuse = "CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+                  CREATE TRIGGER skip BEFORE INSERT ON pages FOR EACH ROW EXECUTE FUNCTION skip()";
+    sqlx::raw_sql(refuse).execute(&mut desk.sql().await).await.unwrap();
+    desk.run(&["advance"]).await.exits(3).says("another process has placed it");
+    assert!(desk.files("content").is_empty());
+}

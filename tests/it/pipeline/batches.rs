@@ -130,6 +130,23 @@ async fn heavy_drafts_are_held_in_memory_a_few_at_a_time() {
 }
 
 #[tokio::test]
+async fn chunks_that_are_worked_on_side_by_side_share_a_source_and_all_go_out() {
+    let desk = Desk::with("quota.weekly_limit = 17").await;
+    let source = desk.source("port", "The port handled 412 ships.").await;
+    desk.write("drafts/binder.png", [PNG, &vec![0; 1 << 20]].concat());
+    let heavy = |slug: &str| {
+        let body = format!("![A binder](binder.png) The port handled [412 ships]({source}).");
+        copydesk::drafts::read(&desk.write(&format!("drafts/{slug}.md"), article_saying(slug, &body))).unwrap()
+    };
+    submit_in_chunks(&desk, 17, heavy).await;
+    let onlooker = Onlooker::default();
+    advance(&desk.site().await, Scope::EVERYTHING, &onlooker).await.unwrap();
+    assert_eq!([onlooker.saw("checking"), onlooker.saw("delivering")], [(17, vec![15, 2]), (17, vec![15, 2])]);
+    assert_eq!(desk.slugs(State::Published).await.len(), 17);
+    assert_eq!(desk.sources().await.received_requests().await.unwrap().len(), 1);
+}
+
+#[tokio::test]
 async fn advance_moves_only_the_articles_that_are_named_and_only_as_far_as_asked() {
     let desk = Desk::with("quota.weekly_limit = 3").await;
     desk.submit_many("story", 3).await;

@@ -128,3 +128,20 @@ async fn an_announcement_that_is_still_running_is_not_taken_for_an_interrupted_o
     let ((), troubles) = tokio::join!(desk.publish("story"), meanwhile);
     assert!(troubles.is_empty(), "{troubles:?}");
 }
+
+#[tokio::test]
+async fn accepting_drift_at_one_destination_gives_up_what_is_stuck_at_another() {
+    let platform = Platform::start().await;
+    let desk = Desk::with(&folder_then(&platform)).await;
+    desk.submit("story", &article("story")).await;
+    for edit in [None, Some("changed by hand")] {
+        if let Some(text) = edit {
+            desk.write("content/story.md", text);
+        }
+        platform.fail(Method::PUT, Fault::Refuse(StatusCode::BAD_GATEWAY));
+        desk.troubled_nightly().await;
+    }
+    desk.run(&["reconcile", "--accept", "story"]).await.exits(0);
+    desk.nightly().await;
+    assert!(platform.published().is_empty());
+}
