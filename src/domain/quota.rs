@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calendar::Calendar;
 use super::finding::{Check, Finding};
-use super::lifecycle::Standing;
+use super::lifecycle::{Kind, Standing};
 
 /// The `[quota]` settings. There is no way to say "unlimited".
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -101,9 +101,9 @@ impl Quota {
         Err(Shut { finding: finding.into(), opens_at: Some(end) })
     }
 
-    /// The fault of an article whose news is too old to go out.
+    /// The fault of an article whose news is too old to go out. A correction is always newer than what is live.
     pub fn waited_too_long(&self, standing: &Standing) -> Option<Finding> {
-        let days = self.rules.max_wait_days?.get();
+        let days = self.rules.max_wait_days.filter(|_| standing.kind == Kind::Article)?.get();
         let waiting_since = standing.queued_at.max(standing.due_at.unwrap_or(standing.queued_at));
         (self.now - waiting_since > TimeDelta::days(days.into())).then(|| {
             Finding::error(Check::Quota, "stale", format!("it waited longer than max_wait_days, which is {days}"))

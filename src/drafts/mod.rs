@@ -3,7 +3,6 @@
 mod open;
 mod walk;
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Component, Path};
 
@@ -11,6 +10,7 @@ pub use self::open::{Refusal, beneath, contents};
 pub use self::walk::{find, find_pages, find_untrusted};
 use crate::domain::article::{self, Article, Draft, Image, Invalid, image};
 use crate::domain::check::citation::Citation;
+use crate::domain::page::is_hidden;
 
 /// UTF-16 with CRLF spends up to four bytes on what the stored text keeps in one.
 const MAX_FILE_BYTES: usize = 4 * article::MAX_BYTES + 2;
@@ -42,10 +42,6 @@ pub fn read_fact(folder: &Path, path: &str, limit: usize) -> Result<Vec<u8>, Ref
         return Err(Refusal::Hidden);
     }
     contents(beneath(folder, inside)?, limit)
-}
-
-pub fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
 }
 
 fn parse(file: Result<File, Refusal>, path: &Path) -> Result<Article, Invalid> {

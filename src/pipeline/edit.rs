@@ -19,11 +19,12 @@ pub async fn edit(site: &Site, seen: Seen<'_>, text: &str, person: Person<'_>) -
     }
     let mut turn = site.turn().await?;
     let edited = review::newest(site, &mut turn, seen).await?;
-    let mut images = revisions::drafts(&mut turn, &[edited.revision]).await?.remove(0).images;
-    if edited.kind == Kind::Import {
+    let mut images = if edited.kind == Kind::Import {
         // An import stores no images, so they still lie beside its file.
-        images = drafts::read(&site.settings.path(&edited.file)).map(|page| page.images).unwrap_or_default();
-    }
+        drafts::read(&site.settings.path(&edited.file)).map(|page| page.images).unwrap_or_default()
+    } else {
+        revisions::drafts(&mut turn, &[edited.revision]).await?.remove(0).images
+    };
     let used: Vec<_> = article.relative_images().filter_map(|link| image::path_of(&link.target)).collect();
     images.retain(|image| used.contains(&image.path));
 

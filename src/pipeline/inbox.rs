@@ -14,7 +14,7 @@ use super::progress::Watcher;
 use super::submit::{Offer, Receipt, Submission, submit_files};
 use crate::config::PRIVATE_FOLDER;
 use crate::domain::article::Draft;
-use crate::domain::page::is_markdown;
+use crate::domain::page::{is_hidden, is_markdown};
 use crate::drafts;
 
 pub(super) const ACTOR: &str = "inbox";
@@ -46,7 +46,7 @@ pub(super) fn trays(site: &Site) -> Result<(Vec<Tray>, Vec<String>)> {
     let entries = fs::read_dir(&inbox).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
     let mut entries = entries.with_context(|| format!("cannot list {}", inbox.display()))?;
     entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries.iter().filter(|entry| !drafts::is_hidden(&entry.file_name())) {
+    for entry in entries.iter().filter(|entry| !is_hidden(&entry.file_name())) {
         let (task, folder) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
         let shown = site.settings.site.inbox.join(&task);
         if entry.file_type()?.is_file() && !is_markdown(&folder) {

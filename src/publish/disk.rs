@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::domain::article::Article;
 use crate::domain::delivery::digest;
 
 /// Past this many files, one sync of the file system is cheaper than a sync of each.
@@ -65,6 +66,11 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }
+}
+
+/// The page in a file, or `None` if there is no file or it does not parse.
+pub fn read_page(path: &Path, slug: &str) -> Result<Option<Article>> {
+    Ok(read(path)?.and_then(|bytes| Article::parse(&encoding_rs::UTF_8.decode(&bytes).0, slug).ok()))
 }
 
 /// Hidden from generators by its dot, and the same name each time, so that the next attempt clears it away.

@@ -15,9 +15,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::neighbours::Neighbours;
 use super::{Parcel, Preview, Publisher, disk};
 use crate::config::Settings;
-use crate::domain::article::Article;
 use crate::domain::delivery::{Part, Place};
-use crate::domain::page::{Earlier, Layout, Page, is_page};
+use crate::domain::page::{Earlier, Layout, Page, is_hidden, is_page};
 use crate::domain::stop::Stop;
 
 pub struct Folder {
@@ -66,9 +65,8 @@ impl Folder {
             layout.to_mut().front_matter.insert("canonical_url".into(), json!(original));
         }
         let Some(place) = &parcel.place else { return Ok(layout.render(parcel.draft, parcel.dates)?) };
-        let old = if parcel.is_correction { disk::read(&self.settings.path(&place.locator))? } else { None };
-        let old =
-            old.and_then(|bytes| Article::parse(&encoding_rs::UTF_8.decode(&bytes).0, &parcel.draft.article.slug).ok());
+        let (file, slug) = (self.settings.path(&place.locator), &parcel.draft.article.slug);
+        let old = if parcel.is_correction { disk::read_page(&file, slug)? } else { None };
         let earlier = old.as_ref().map_or(Earlier::Address(&place.url), Earlier::Page);
         Ok(layout.render_at(parcel.draft, parcel.dates, &place.locator, earlier)?)
     }
@@ -168,9 +166,9 @@ impl Publisher for Folder {
         let content = settings.path(&site.content);
         let elsewhere = [&site.inbox, &site.quarantine, &site.facts].map(|folder| settings.path(folder));
         let is_content = |entry: &DirEntry| {
-            let name = entry.file_name().as_encoded_bytes();
+            let name = entry.file_name();
             let is_elsewhere = entry.file_type().is_dir() && elsewhere.iter().any(|folder| folder == entry.path());
-            entry.depth() == 0 || !(name.starts_with(b".") || name == b"node_modules" || is_elsewhere)
+            entry.depth() == 0 || !(is_hidden(name) || name == "node_modules" || is_elsewhere)
         };
         let mut files = BTreeSet::new();
         for entry in WalkDir::new(&content).into_iter().filter_entry(is_content).filter(|_| content.exists()) {

@@ -9,7 +9,6 @@ use walkdir::{DirEntry, WalkDir};
 use super::disk;
 use crate::config::Settings;
 use crate::config::site::found::Found;
-use crate::domain::article::Article;
 use crate::domain::page::{Generator, bare, is_page, is_template};
 
 /// What has each address.
@@ -51,7 +50,7 @@ impl Neighbours {
 }
 
 fn stated_address(file: &Path, generator: Generator) -> Result<Option<String>> {
-    let Some((key, bytes)) = generator.conventions().url_key.zip(disk::read(file)?) else { return Ok(None) };
-    let page = Article::parse(&encoding_rs::UTF_8.decode(&bytes).0, "page").ok();
+    let Some(key) = generator.conventions().url_key else { return Ok(None) };
+    let page = disk::read_page(file, "page")?;
     Ok(page.and_then(|page| Some(page.front_matter.get(key)?.as_str()?.to_owned())))
 }

@@ -1,6 +1,11 @@
 //! What a file is, by its name.
 
+use std::ffi::OsStr;
 use std::path::Path;
+
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
 
 pub fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md", "markdown", "mdown", "mkd"])

@@ -16,7 +16,7 @@ use serde_json::{Map, Value, json};
 
 pub use self::address::{UrlPattern, bare};
 pub use self::adopt::Adopted;
-pub use self::file::{is_markdown, is_page, is_template};
+pub use self::file::{is_hidden, is_markdown, is_page, is_template};
 use self::front_matter::FrontMatter;
 pub use self::front_matter::spelt_keys;
 pub use self::generator::{Conventions, Generator};

@@ -66,7 +66,7 @@ impl Pass<'_> {
             let shut = if slots == 0 { quota.frozen() } else { quota.room(walk.kept + taken).err() };
             if !self.scope.covers(standing) {
                 walk.kept += slots;
-            } else if let Some(finding) = quota.waited_too_long(standing).filter(|_| slots > 0) {
+            } else if let Some(finding) = quota.waited_too_long(standing) {
                 decisions.weigh(standing, vec![Outcome::new(Check::Quota, 1, [finding])], Wait::Until(None));
             } else if let Some(shut) = shut {
                 decisions.weigh(

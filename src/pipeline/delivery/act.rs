@@ -40,11 +40,11 @@ impl Courier<'_> {
     pub(super) async fn act(&mut self, outlet: &Outlet, chunk: &Chunk, ground: &mut Ground) -> Result<Vec<Sent>> {
         let Chunk { open, load, .. } = chunk;
         self.progress.revisions.extend(open.iter().map(|delivery| delivery.revision));
-        let mut conn = self.site.conn().await?;
-        let follows = open.iter().any(|delivery| delivery.purpose == Purpose::Follow);
-        let objections =
-            if follows { load.objections(&mut conn, outlet, self.site.clock.now()).await? } else { HashMap::new() };
-        drop(conn);
+        let objections = if open.iter().any(|delivery| delivery.purpose == Purpose::Follow) {
+            load.objections(&mut *self.site.conn().await?, outlet, self.site.clock.now()).await?
+        } else {
+            HashMap::new()
+        };
 
         let (mut sent, mut failures, mut going) = (Vec::new(), Vec::new(), Vec::new());
         for delivery in open {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::{Answer, Caller, Failure};
 use crate::domain::check::citation::Citation;
 use crate::domain::check::secrets;
+use crate::domain::page::is_hidden;
 use crate::domain::source::{Fetched, Snapshot};
 use crate::drafts;
 use crate::fetch::{self, Fetcher};
@@ -89,7 +90,7 @@ pub async fn facts(Caller { site, .. }: &Caller, Facts { path, offset }: Facts) 
     let folder = site.settings.path(&site.settings.site.facts);
     let Some(path) = path else {
         let entries = walkdir::WalkDir::new(&folder).min_depth(1).sort_by_file_name().into_iter();
-        let files = entries.filter_entry(|entry| !drafts::is_hidden(entry.file_name())).flatten();
+        let files = entries.filter_entry(|entry| !is_hidden(entry.file_name())).flatten();
         let line =
             |file: walkdir::DirEntry| Some(format!("facts/{}\n", file.path().strip_prefix(&folder).ok()?.display()));
         return Ok(part(

@@ -136,7 +136,7 @@ fn scan(line: &Line, found: &mut Vec<Found>, addresses: &mut Vec<Span>) {
                 found.extend(in_words(line, at, free))
             }
             Class::Word if line.is_capitalised(at) => {
-                found.extend(words::roman_numeral(line, at).map(|century| Found::new(century, at, at + 1)))
+                found.extend(words::roman_numeral(line, at).map(|numeral| Found::new(numeral, at, at + 1)))
             }
             Class::Sign if begins_number(line, at) => found.extend(amount(line, at, free)),
             Class::Address if line.written(at).contains(|c: char| c.is_ascii_digit()) => {

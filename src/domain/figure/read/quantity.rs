@@ -48,7 +48,7 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
             words::multiplied(line, Figure { sign: Sign::Falling, ..found.figure }, found.to + 1);
     }
     found = with_unit(line, with_scale_letter(line, found));
-    found.figure.counts = found.figure.unit.is_none() && is_counted(line, found.to);
+    found.figure.counts = found.figure.unit.is_none() && names_things(line, found.to);
     found.figure.is_headcount = line.after(found.to, Meaning::People).is_some();
     if line.after(number, Meaning::Fortnight).is_some() {
         found = found.or(Some(Figure { unit: Some(&unit::DAY_OF_A_FORTNIGHT), ..found.figure }));
@@ -63,7 +63,7 @@ pub fn complete(line: &Line, mut found: Found, free: usize) -> Found {
 }
 
 /// Whether the word at `at` names things that are counted, and not measured.
-fn is_counted(line: &Line, at: usize) -> bool {
+fn names_things(line: &Line, at: usize) -> bool {
     let word = line.written(at);
     // `Dienstjahre` and `Höhenmeter` measure, as their last part does.
     let is_unit = |(cut, _)| line.language.lexicon().meanings_of(&word[cut..]).any(|it| matches!(it, Meaning::Unit(_)));
